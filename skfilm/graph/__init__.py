@@ -1,0 +1,1 @@
+"""Vectors from the graph of films and names."""

@@ -1,0 +1,1 @@
+from ._recommend import recommend as recommend

@@ -1,0 +1,1 @@
+from ._genres import label_accuracy as label_accuracy

@@ -1,0 +1,4 @@
+from ._emotions import plot_emotions as plot_emotions
+from ._film_map import plot_film_map as plot_film_map
+from ._genres import plot_genre_scores as plot_genre_scores
+from ._history import plot_history as plot_history

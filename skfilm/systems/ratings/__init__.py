@@ -1,0 +1,1 @@
+"""The public's ratings, and one person's."""

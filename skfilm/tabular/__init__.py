@@ -1,0 +1,1 @@
+"""Steps for a film table's names, dates and amounts."""
