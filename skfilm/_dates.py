@@ -8,6 +8,7 @@ from skfilm._validation import as_numbers, refuse_unread
 
 _ISO_DAY = r"^\s*(\d{4}-\d{2}-\d{2})(?:[T ].*)?$"
 _EPOCH_YEAR = 1970
+DAYS_A_YEAR = 365.25
 
 
 def parse_dates(column: pd.Series) -> NDArray[np.datetime64]:

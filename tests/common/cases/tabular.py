@@ -20,4 +20,14 @@ CASES = [
         lambda: skfilm.RevenueDiscretizer(),
         films_and(None, "revenue"),
     ),
+    Case(
+        "ReleaseCalendar",
+        lambda: skfilm.ReleaseCalendar(),
+        films_and(None, "release_date"),
+    ),
+    Case(
+        "TrackRecord",
+        lambda: skfilm.TrackRecord(target_transform="log"),
+        films_and("revenue"),
+    ),
 ]
