@@ -1,0 +1,40 @@
+from functools import partial
+
+from sklearn.datasets import make_classification, make_regression
+
+import skfilm
+from tests.common.cases import Case
+
+QUICK = {"epochs": 15, "learning_rate": 0.02, "random_state": 0}
+network = partial(Case, tolerance=1e-4)
+
+
+def labelled_rows(folder):
+    return make_classification(60, n_features=8, random_state=0)
+
+
+def measured_rows(folder):
+    return make_regression(60, n_features=8, random_state=0)
+
+
+def binary_rows(folder):
+    return labelled_rows(folder)[0] > 0, None
+
+
+CASES = [
+    network(
+        "KerasDenseClassifier",
+        lambda: skfilm.KerasDenseClassifier((16,), **QUICK),
+        labelled_rows,
+    ),
+    network(
+        "KerasDenseRegressor",
+        lambda: skfilm.KerasDenseRegressor((16,), **QUICK),
+        measured_rows,
+    ),
+    network(
+        "Autoencoder",
+        lambda: skfilm.Autoencoder(2, epochs=2, random_state=0),
+        binary_rows,
+    ),
+]
