@@ -1,0 +1,96 @@
+"""Pretrained sentence vectors."""
+
+import os
+from typing import Any, Self
+
+import numpy as np
+from joblib import Memory
+from sklearn.base import ClassNamePrefixFeaturesOutMixin
+from sklearn.utils.validation import check_is_fitted, check_memory
+from tqdm.auto import tqdm
+
+from skfilm._words import as_texts
+from skfilm.text._base import TextStep
+from skfilm.text._sentence_model import load_sentence_model
+from skfilm.text._vector_cache import open_cache
+
+
+class SentenceEncoder(ClassNamePrefixFeaturesOutMixin, TextStep):
+    """Represent a text by the vector of a pretrained sentence-transformers model.
+
+    It runs on Keras, and needs the ``pretrained`` extra. Give it raw text, not cleaned
+    text. A blank text gives zeros, and a long one is cut at the model's limit. Vectors
+    are remembered, so a search encodes each text once. A fitted encoder holds the
+    weights, and needs no files.
+
+    Parameters
+    ----------
+    model : str or path, default="sentence-transformers/all-MiniLM-L6-v2"
+        A BERT sentence model, by its name on huggingface.co or its folder. The default
+        reads English. For other languages use
+        ``"sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"``.
+    memory : str, path or joblib.Memory, default=None
+        A folder in which to keep the vectors, for other processes and later runs.
+        Without one, each process remembers its last 100,000.
+    verbose : bool, default=False
+        Show progress bars.
+
+    Attributes
+    ----------
+    model_ : object
+        The model's tokenizer and weights.
+
+    Examples
+    --------
+    >>> from skfilm import SentenceEncoder
+    >>> synopses = ["A shark terrorises a beach town."]
+    >>> SentenceEncoder().fit_transform(synopses).shape  # doctest: +SKIP
+    (1, 384)
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] = "sentence-transformers/all-MiniLM-L6-v2",
+        *,
+        memory: str | os.PathLike[str] | Memory | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.model = model
+        self.memory = memory
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Load or download the model. Nothing is learnt from the texts."""
+        as_texts(X)
+        self._note_column(X)
+        self.model_ = load_sentence_model(self.model, self.verbose)
+        return self
+
+    def transform(self, X: Any) -> np.ndarray:
+        """Return one float32 vector a text."""
+        check_is_fitted(self, "model_")
+        texts = [text.strip() for text in as_texts(X)]
+        with open_cache(self.model_.fingerprint, self._cache_folder()) as cache:
+            vector_of = {text: cache.get(text) for text in texts}
+            vector_of[""] = np.zeros(self.model_.width, dtype=np.float32)
+            new = [text for text, vector in vector_of.items() if vector is None]
+            with tqdm(total=len(new), desc="Encoding", disable=not self.verbose) as bar:
+                for batch, vectors in self.model_.encode(new):
+                    cache.put(batch, vectors)
+                    vector_of.update(zip(batch, vectors, strict=True))
+                    bar.update(len(batch))
+        return np.array([vector_of[text] for text in texts], dtype=np.float32).reshape(
+            len(texts), self.model_.width
+        )
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.model_.width
+
+    def _cache_folder(self) -> str | None:
+        memory = (
+            os.fspath(self.memory)
+            if isinstance(self.memory, os.PathLike)
+            else self.memory
+        )
+        return check_memory(memory).location
