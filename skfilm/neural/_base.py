@@ -200,7 +200,7 @@ class KerasEstimator(BaseWrapper):
         if part not in self._graphs:
             model = self.model_.get_layer(part) if part else self.model_
             self._graphs[part] = prediction_function(model)
-        rows = np.arange(_count_rows(inputs))
+        rows = np.concatenate(self._order(inputs, np.arange(_count_rows(inputs)), None))
         blocks = []
         for start in range(0, len(rows), size := self._rows_per_call(inputs)):
             arrays = tf.nest.flatten(
@@ -209,7 +209,7 @@ class KerasEstimator(BaseWrapper):
             blocks.append(
                 self._graphs[part](*map(tf.convert_to_tensor, arrays)).numpy()
             )
-        outputs = np.concatenate(blocks, dtype=np.float64)
+        outputs = np.concatenate(blocks, dtype=np.float64)[np.argsort(rows)]
         if not np.isfinite(outputs).all():
             row = np.argwhere(~np.isfinite(outputs))[0, 0]
             raise ValueError(

@@ -46,10 +46,16 @@ class HiddenLayers(KerasEstimator):
     dropout: float = 0.0
     l2: float = 0.0
 
-    def _hidden_layers(self, features: Any, seeds: Iterator[int]) -> Any:
+    def _hidden_layers(
+        self,
+        features: Any,
+        seeds: Iterator[int],
+        sizes: int | Sequence[int] | None = None,
+    ) -> Any:
+        sizes = self.hidden_layer_sizes if sizes is None else sizes
         return hidden_layers(
             features,
-            np.atleast_1d(self.hidden_layer_sizes).tolist(),
+            np.atleast_1d(sizes).tolist(),
             seeds,
             activation=self.activation,
             batch_norm=self.batch_norm,

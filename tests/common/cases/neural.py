@@ -3,9 +3,10 @@ from functools import partial
 from sklearn.datasets import make_classification, make_regression
 
 import skfilm
-from tests.common.cases import Case
+from tests.common.cases import Case, films_and
 
 QUICK = {"epochs": 15, "learning_rate": 0.02, "random_state": 0}
+SMALL_RNN = {"units": 4, "embedding_size": 4, "epochs": 1, "random_state": 0}
 network = partial(Case, tolerance=1e-4)
 
 
@@ -36,5 +37,16 @@ CASES = [
         "Autoencoder",
         lambda: skfilm.Autoencoder(2, epochs=2, random_state=0),
         binary_rows,
+    ),
+    network(
+        "KerasRNNClassifier",
+        lambda: skfilm.KerasRNNClassifier(**SMALL_RNN),
+        films_and(lambda films: films["rating"] > 6, "synopsis", 40),
+    ),
+    network(
+        "KerasRNNRegressor",
+        lambda: skfilm.KerasRNNRegressor(**SMALL_RNN),
+        films_and("rating", ["synopsis", "year"], 40),
+        slow=True,
     ),
 ]
