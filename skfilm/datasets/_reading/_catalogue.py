@@ -1,0 +1,44 @@
+"""Giving rated films the columns of a catalogue."""
+
+import pandas as pd
+
+from skfilm._matching import match_films
+from skfilm._schema import LIST_COLUMNS
+from skfilm.datasets._reading._exports import RATING_COLUMNS, names_of
+from skfilm.datasets._reading._job import Job
+
+
+def add_catalogue(
+    films: pd.DataFrame, catalogue: pd.DataFrame, job: Job
+) -> pd.DataFrame:
+    """Return the films with the catalogue's columns, where it lists them.
+
+    The catalogue's values win, being in the words that a model of it has learnt. A film
+    keeps its own title and year, and whatever the catalogue leaves blank.
+    """
+    if not any(c in films and c in catalogue for c in ("imdb_id", "title")):
+        raise ValueError(
+            "The ratings and the catalogue can't be matched: both need a 'title', or both "
+            f"an 'imdb_id'. The catalogue has {list(catalogue)}."
+        )
+    positions = match_films(films, catalogue)
+    job.report(
+        names_of(films)[positions < 0], "Films not in the catalogue, kept as they are"
+    )
+    listed = catalogue.reindex(positions).set_axis(films.index)
+
+    gained = {}
+    for column in listed.columns.difference(
+        ["user_rating", "rated_on", "user"], sort=False
+    ):
+        values = listed[column]
+        if column not in films:
+            gained[column] = values
+        elif column in RATING_COLUMNS:
+            gained[column] = films[column].fillna(values)
+        elif column in LIST_COLUMNS:
+            has_names = [isinstance(names, list) and bool(names) for names in values]
+            gained[column] = values.where(has_names, films[column])
+        else:
+            gained[column] = values.fillna(films[column])
+    return films.assign(**gained)

@@ -1,0 +1,166 @@
+"""Several tables as one: which to read, then stacked, or joined by id."""
+
+from typing import Any
+
+import pandas as pd
+
+from skfilm._cells import name_key
+from skfilm._schema import FILM_COLUMNS, LIST_COLUMNS
+from skfilm.datasets._reading._columns import choose_columns
+from skfilm.datasets._reading._files import File, list_files
+from skfilm.datasets._reading._formats import from_frame, read_tables
+from skfilm.datasets._reading._headers import HEADERS
+from skfilm.datasets._reading._job import Job, file_of
+from skfilm.datasets._reading._layout import NoFilmTableError
+from skfilm.datasets._reading._text import as_texts
+
+_ID_HEADERS = ("imdbid", "movieid", "tmdbid", "filmid", "id")
+_IDENTITY = ("title", "imdb_id", "synopsis")
+
+
+def open_sources(path: Any) -> list[pd.DataFrame | list[File]]:
+    """Return each of the user's sources as a frame, or as the files that it holds."""
+    sources = list(path) if isinstance(path, list | tuple) else [path]
+    if not sources:
+        raise ValueError("The list of files is empty. Give at least one.")
+    return [s if isinstance(s, pd.DataFrame) else list_files(s) for s in sources]
+
+
+def load_tables(
+    sources: list[pd.DataFrame | list[File]], job: Job
+) -> list[pd.DataFrame]:
+    """Return the raw tables to read from each source."""
+    tables = []
+    for source in sources:
+        if isinstance(source, pd.DataFrame):
+            tables.append(from_frame(source, "frame", job))
+        else:
+            tables += _main_tables(_read_each(source, job), job)
+
+    headers = {name_key(header): header for table in tables for header in table}
+    if absent := [
+        given for given in job.columns if name_key(str(given)) not in headers
+    ]:
+        raise ValueError(
+            f"columns= names {absent}, but the headers are {list(headers.values())}."
+        )
+    return tables
+
+
+def combine(tables: list[pd.DataFrame], job: Job) -> pd.DataFrame:
+    """Stack film tables, and join those that only add to them, such as credits."""
+    adds_only = [_only_adds(set(table), set(map(name_key, table))) for table in tables]
+    if all(adds_only):
+        adds_only = [list(table) != list(tables[0]) for table in tables]
+    main = [table for table, adds in zip(tables, adds_only, strict=True) if not adds]
+    extra = [table for table, adds in zip(tables, adds_only, strict=True) if adds]
+    films = _drop_repeats(stack(main), job)
+    for headers in dict.fromkeys(tuple(table) for table in extra):
+        alike = [table for table in extra if tuple(table) == headers]
+        films = _join(films, stack(alike), file_of(alike[0]), job)
+    return films
+
+
+def stack(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """Put tables one under another, each row still labelled with its place."""
+    if len(tables) == 1:
+        return tables[0]
+    return pd.concat(tables, keys=[table.index.name for table in tables])
+
+
+def finish(films: pd.DataFrame, first: tuple[str, ...] = ()) -> pd.DataFrame:
+    """Order the columns, number the rows, and fill the gaps that combining left."""
+    known = [column for column in (*first, *FILM_COLUMNS) if column in films]
+    films = films[list(dict.fromkeys([*known, *films]))].reset_index(drop=True)
+    for column in films.columns.intersection(LIST_COLUMNS):
+        if films[column].hasnans:
+            names = [c if isinstance(c, list) else [] for c in films[column].tolist()]
+            films[column] = pd.Series(names, dtype=object)
+    for column in films.columns.intersection(["year", "votes"]):
+        if films[column].lt(2**53).all():
+            films[column] = films[column].astype("int64")
+    return films
+
+
+def _read_each(files: list[File], job: Job) -> list[pd.DataFrame]:
+    tables, refusals = [], []
+    for file in files:
+        try:
+            tables += read_tables(file, job)
+        except NoFilmTableError as refusal:
+            refusals.append(refusal)
+            job.notes.append(f"{file.name} has no film headers, and was left out")
+    if not tables:
+        raise refusals[0]
+    return tables
+
+
+def _main_tables(tables: list[pd.DataFrame], job: Job) -> list[pd.DataFrame]:
+    """Of a workbook's or archive's tables, keep the fullest, its like, and credits."""
+    if len(tables) == 1:
+        return tables
+    quiet = Job(columns=job.columns)
+    columns = [set(choose_columns(table, HEADERS, quiet)) for table in tables]
+    fullest = max(columns, key=len)
+    kept = []
+    for table, own in zip(tables, columns, strict=True):
+        if own == fullest or "crew" in own:
+            kept.append(table)
+        else:
+            job.notes.append(
+                f"{file_of(table)} has other columns than the fullest table, and was "
+                "left out. To read it, give its own path, or its name as sheet="
+            )
+    if len(kept) > 1:
+        job.notes.append(f"Read together: {', '.join(map(file_of, kept))}")
+    return kept
+
+
+def _only_adds(columns: set[str], keys: set[str]) -> bool:
+    """Tell whether a table is about films that another lists, as credits are."""
+    credits = {"title", "imdb_id", "cast", "directors", "writers"}
+    is_credits = "crew" in keys and columns.intersection(FILM_COLUMNS) <= credits
+    return not keys.isdisjoint(_ID_HEADERS) and (is_credits or "title" not in columns)
+
+
+def _join(
+    films: pd.DataFrame, extra: pd.DataFrame, name: str, job: Job
+) -> pd.DataFrame:
+    if "imdb_id" in films and "imdb_id" in extra:
+        left, right = "imdb_id", "imdb_id"
+    else:
+        left, right = _own_id(films), _own_id(extra)
+        if not (left and right):
+            raise ValueError(
+                f"{name} shares no id column with the films, so it can't be joined. "
+                "Give both tables an 'id' or an 'imdb_id'."
+            )
+    ids, extra_ids = as_texts(films[left]), as_texts(extra[right])
+    is_used = extra_ids.isin(set(ids) - {""}) & ~extra_ids.duplicated()
+    job.report(
+        extra_ids[~is_used], f"Rows of {name} with an unknown or repeated id, left out"
+    )
+    job.report(ids[~ids.isin(extra_ids[is_used])], f"Films with no row in {name}")
+    added = extra[is_used].drop(columns=right).set_axis(extra_ids[is_used])
+    added = added.reindex(ids).set_axis(films.index)
+    return films.assign(
+        **{c: films[c].fillna(added[c]) if c in films else added[c] for c in added}
+    )
+
+
+def _own_id(table: pd.DataFrame) -> str:
+    headers = {name_key(header): header for header in table}
+    return next((headers[key] for key in _ID_HEADERS[1:] if key in headers), "")
+
+
+def _drop_repeats(films: pd.DataFrame, job: Job) -> pd.DataFrame:
+    """Drop rows that repeat another in every column, and name their film."""
+    identity = [column for column in _IDENTITY if column in films]
+    if not identity:
+        return films
+    names = films[identity]
+    may_repeat = (names.duplicated(keep=False) & names.notna().any(axis=1)).to_numpy()
+    is_repeat = may_repeat.copy()
+    is_repeat[may_repeat] = films[may_repeat].map(repr).duplicated()
+    job.report(names.iloc[is_repeat, 0], "Exact repeats of an earlier row, dropped")
+    return films[~is_repeat] if is_repeat.any() else films

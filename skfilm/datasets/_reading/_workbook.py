@@ -1,0 +1,91 @@
+"""Excel workbooks."""
+
+import io
+import re
+import warnings
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import pandas as pd
+
+from skfilm.datasets._reading._files import check_cells, open_archive, unpacking
+from skfilm.datasets._reading._job import Job
+from skfilm.datasets._reading._layout import (
+    HEADER_SEARCH_ROWS,
+    find_header,
+    is_blank,
+    no_header_error,
+    table_from_rows,
+)
+from skfilm.datasets._reading._text import as_text
+
+# As in '[$€-407]#,##0', '"£"#,##0' and '0%'. After two commas, a letter is display only.
+_SHOWN_UNIT = re.compile(r"\[\$([^-\]]+)|([€£¥￥₹₩%])|(?<!,)\"\s*([MmKk])\"")
+
+
+def read_workbook(content: bytes, name: str, job: Job) -> list[pd.DataFrame]:
+    """Return a table for each sheet that has film headers."""
+    open_archive(content, name)
+    sheets = _read_sheets(content, name, job.sheet)
+    tables = []
+    for title, rows in sheets.items():
+        found = find_header(list(islice(rows.values(), HEADER_SEARCH_ROWS)), job)
+        if found.n_known:
+            below = dict(islice(rows.items(), found.position, None))
+            headers = list(map(as_text, below.pop(next(iter(below)))))
+            headers += [""] * (max(map(len, rows.values())) - len(headers))
+            place = f"{name} sheet {title!r}" if len(sheets) > 1 else name
+            tables.append(table_from_rows(headers, below, f"{place} row", job))
+    if not tables:
+        first_rows = [next(iter(rows.values()), []) for rows in sheets.values()]
+        raise no_header_error(name, next(filter(None, first_rows), []))
+    return tables
+
+
+def _read_sheets(
+    content: bytes, name: str, wanted: str | None
+) -> dict[str, dict[int, list[Any]]]:
+    import openpyxl
+
+    # openpyxl warns of styles and extensions that it ignores, as we do.
+    damage = (KeyError, IndexError, TypeError, SyntaxError)
+    with warnings.catch_warnings(action="ignore"), unpacking(name, *damage):
+        book = openpyxl.load_workbook(
+            io.BytesIO(content), read_only=True, data_only=True
+        )
+        sheets = {sheet.title: sheet for sheet in book.worksheets}
+        if wanted is None:
+            chosen = [s for s in sheets.values() if s.sheet_state == "visible"]
+        elif wanted in sheets:
+            chosen = [sheets[wanted]]
+        else:
+            raise ValueError(f"{name} has no sheet {wanted!r}, only {list(sheets)}.")
+        return {sheet.title: _read_rows(sheet, name) for sheet in chosen}
+
+
+def _read_rows(sheet: Any, name: str) -> dict[int, list[Any]]:
+    sheet.reset_dimensions()  # The size that a sheet declares is often wrong.
+    rows: dict[int, list[Any]] = {}
+    n_rows = 0
+    for number, cells in enumerate(sheet.iter_rows(), start=1):
+        n_rows += bool(cells)
+        check_cells(n_rows, len(cells), name)
+        row = [_shown_value(cell) for cell in cells]
+        if not is_blank(row):
+            rows[number] = row
+    return rows
+
+
+def _shown_value(cell: Any) -> Any:
+    """Return a cell's value, with the currency or unit that only its format holds."""
+    if cell.value is None:
+        return ""
+    if type(cell.value) in (int, float) and (unit := _unit_in(cell.number_format)):
+        return f"{as_text(round(cell.value * (100 if unit == '%' else 1), 9))} {unit}"
+    return cell.value
+
+
+@lru_cache
+def _unit_in(number_format: str) -> str:
+    return " ".join(dict.fromkeys(map("".join, _SHOWN_UNIT.findall(number_format))))
