@@ -99,7 +99,15 @@ def _loss_function(model: keras.Model, *, training: bool) -> Callable[[Chunk], f
             outputs = model(_as_model_input(inputs), training=training)
             loss = model.compute_loss(y=targets, y_pred=outputs, sample_weight=weights)
         if training:
-            gradients = tape.gradient(loss, model.trainable_variables)
+            # An embedding's gradient comes in pieces, one for each use of a word.
+            # Keras's optimisers would square them before adding, and overstep on common
+            # words.
+            gradients = [
+                tf.convert_to_tensor(gradient)
+                if isinstance(gradient, tf.IndexedSlices)
+                else gradient
+                for gradient in tape.gradient(loss, model.trainable_variables)
+            ]
             # Outside merge_call, Keras sums gradients over replicas with an operation
             # that TensorFlow registers for good, which keeps every fitted model's
             # weights in memory.

@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from skfilm import KerasDenseRegressor
+from skfilm.plotting import plot_history
+
+
+def test_both_losses_of_a_pipelines_network_are_drawn():
+    X = np.arange(20.0)[:, None]
+    network = KerasDenseRegressor(epochs=4, validation_fraction=0.2)
+    pipeline = make_pipeline(StandardScaler(), network).fit(X, X[:, 0])
+    ax = Figure().subplots()
+    training, validation, best = plot_history(pipeline, ax=ax).lines
+    assert list(training.get_xdata()) == [1, 2, 3, 4]
+    assert list(training.get_ydata()) == network.history_["loss"]
+    assert list(validation.get_ydata()) == network.history_["val_loss"]
+    assert best.get_xdata()[0] == np.argmin(network.history_["val_loss"]) + 1
+
+
+def test_an_unfitted_network_is_an_error():
+    with pytest.raises(ValueError, match="fitted Keras estimator"):
+        plot_history(KerasDenseRegressor())
