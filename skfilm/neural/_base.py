@@ -37,7 +37,8 @@ class KerasEstimator(BaseWrapper):
     - ``_batch(inputs, rows, rng)``: the arrays that the model takes, for those rows;
     - ``_build_model(inputs, seeds)``: a functional model, up to ``_output_layer``.
 
-    It may override ``_make_optimizer``, ``_rows_per_call`` and ``_order``.
+    It may override ``_trained_part``, ``_make_optimizer``, ``_rows_per_call`` and
+    ``_order``.
     """
 
     epochs: int = 50
@@ -110,7 +111,7 @@ class KerasEstimator(BaseWrapper):
                 patience=self.patience, restore_best_weights=True
             )
             callbacks.append(stop)
-        model = self.model_
+        model = self._trained_part()
         model.compile(
             self._make_optimizer(), self._make_loss(targets), jit_compile=False
         )
@@ -139,6 +140,10 @@ class KerasEstimator(BaseWrapper):
 
     def _class_weights(self, targets: Any) -> np.ndarray | float:
         return 1.0
+
+    def _trained_part(self) -> keras.Model:
+        """Return the model that ``fit`` feeds: ``model_``, or a model inside it."""
+        return self.model_
 
     def _make_optimizer(self) -> keras.optimizers.Optimizer:
         if isinstance(self.optimizer, str):
