@@ -14,11 +14,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from skfilm._cells import parse_lists
 from skfilm._dates import DAYS_A_YEAR, new_years_day, release_span, release_year
+from skfilm._schema import LIST_COLUMNS
 from skfilm._sequels import stated_sequels
 from skfilm._validation import TableInputMixin, as_column, as_frame, as_numbers
 from skfilm.tabular._ledger import Ledger
 
-CREDIT_COLUMNS = ("studios", "directors", "writers", "cast", "collection")
+CREDIT_COLUMNS = (*LIST_COLUMNS, "collection")
 STATISTICS = (
     "mean",
     "pooled",
@@ -58,9 +59,8 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
     Parameters
     ----------
     columns : str or sequence of str, default=None
-        The columns of names. By default, those of ``studios``, ``directors``,
-        ``writers``, ``cast`` and ``collection`` that X has. X also needs
-        ``release_date`` or ``year``.
+        The columns of names. By default, the film table's list columns and
+        ``collection``, where X has them. X also needs ``release_date`` or ``year``.
     target_transform : "log", callable or None, default=None
         Applied to each y on its own before averaging. Use ``"log"`` for revenue.
     relative_to : str, default=None

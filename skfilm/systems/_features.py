@@ -1,0 +1,86 @@
+"""The feature branches of the default film systems."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+from sklearn.pipeline import Pipeline
+
+from skfilm._schema import LIST_COLUMNS
+from skfilm._words import Tokenizer, as_texts
+from skfilm.systems._branches import Present
+from skfilm.tabular._svd import SVD
+
+_AMOUNTS = ("year", "sequel", "budget", "runtime")
+number_columns = Present(*_AMOUNTS, *LIST_COLUMNS, "certificate")
+
+
+def dated_credits(films: pd.DataFrame) -> list[str]:
+    """Select what ``TrackRecord`` reads, or nothing if there are no names or no dates."""
+    names = Present(*LIST_COLUMNS, "collection")(films)
+    times = Present("year", "release_date")(films)
+    return [*names, *times, *Present("sequel")(films)] if names and times else []
+
+
+class FilmNumbers(TransformerMixin, BaseEstimator):
+    """A clean table's amounts, which of them are blank, and the length of its lists.
+
+    The budget is on the log scale. A blank amount takes the training median.
+    """
+
+    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        """Learn the medians."""
+        self.amounts_ = [column for column in _AMOUNTS if column in X]
+        self.lists_ = [column for column in X if column not in _AMOUNTS]
+        self.medians_ = pd.DataFrame(self._amounts(X)).median().fillna(0).to_numpy()
+        return self
+
+    def transform(self, X: pd.DataFrame) -> NDArray[np.float64]:
+        """Return the amounts, their blank flags and the lengths."""
+        amounts = self._amounts(X)
+        is_blank = np.isnan(amounts)
+        lengths = [
+            [len(cell) if isinstance(cell, list) else bool(cell) for cell in X[column]]
+            for column in self.lists_
+        ]
+        filled = np.where(is_blank, self.medians_, amounts)
+        return np.column_stack([filled, is_blank, *lengths])
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Return the names of the output columns."""
+        blanks = [f"{column}_blank" for column in self.amounts_]
+        counts = [f"{column}_count" for column in self.lists_]
+        return np.array([*self.amounts_, *blanks, *counts], dtype=object)
+
+    def _amounts(self, films: pd.DataFrame) -> NDArray[np.float64]:
+        amounts = films[self.amounts_].to_numpy(dtype=float, copy=True)
+        if "budget" in self.amounts_:
+            position = self.amounts_.index("budget")
+            amounts[:, position] = np.log(amounts[:, position])
+        return amounts
+
+
+class HashedWords(HashingVectorizer):
+    """Word counts of one column. Hashing can't fail on a fold with no words."""
+
+    def transform(self, X: Any) -> Any:
+        """Return each text's counts."""
+        return super().transform(as_texts(X))
+
+
+def synopsis_topics(n_topics: int) -> Pipeline:
+    """Return the steps from a synopsis to the SVD of its TF-IDF."""
+    words = Tokenizer(stop_words=True, min_length=2)
+    counts = HashedWords(
+        analyzer=words, n_features=2**14, alternate_sign=False, norm=None
+    )
+    return Pipeline(
+        [
+            ("words", counts),
+            ("tfidf", TfidfTransformer(sublinear_tf=True)),
+            ("svd", SVD(n_topics)),
+        ]
+    )

@@ -1,0 +1,53 @@
+"""The default box-office recipe."""
+
+from typing import Any
+
+from sklearn.compose import ColumnTransformer
+
+from skfilm.systems._branches import Present, encoder_branches
+from skfilm.systems._features import (
+    FilmNumbers,
+    dated_credits,
+    number_columns,
+    synopsis_topics,
+)
+from skfilm.systems.box_office._classifier import RevenueClassifier
+from skfilm.systems.box_office._learner import TreeKernelRegressor
+from skfilm.systems.box_office._regressor import RevenueRegressor
+from skfilm.tabular._calendar import ReleaseCalendar
+from skfilm.tabular._labels import MultiLabelBinarizer
+from skfilm.tabular._track_record import TrackRecord
+
+
+def default_steps(
+    *,
+    task: str,
+    text_encoder: Any,
+    poster_encoder: Any,
+    memory: Any,
+    n_jobs: int | None,
+    random_state: Any,
+    verbose: bool,
+) -> list[tuple[str, Any]]:
+    """Return the steps that follow ``columns``."""
+    is_regression = task == "regression"
+    labels = Present("genres", "countries", "languages", "certificate")
+    history = TrackRecord(target_transform="log" if is_regression else None)
+    features = ColumnTransformer(
+        [
+            ("numbers", FilmNumbers(), number_columns),
+            ("labels", MultiLabelBinarizer(10, max_labels=24), labels),
+            ("calendar", ReleaseCalendar(), Present("release_date")),
+            ("history", history, dated_credits),
+            ("text", synopsis_topics(16), Present("synopsis")),
+            *encoder_branches(text_encoder, poster_encoder),
+        ]
+    )
+    model = (RevenueRegressor if is_regression else RevenueClassifier)(
+        features,
+        learner=TreeKernelRegressor(n_jobs=n_jobs, random_state=random_state),
+        memory=memory,
+        random_state=random_state,
+        verbose=verbose,
+    )
+    return [("model", model)]

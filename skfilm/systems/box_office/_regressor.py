@@ -1,0 +1,70 @@
+"""Revenue as a calibrated distribution."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import ndtr, ndtri
+from sklearn.base import RegressorMixin
+from sklearn.metrics import r2_score
+
+from skfilm._validation import check_revenue
+from skfilm.systems.box_office._forecaster import Array, Forecaster
+from skfilm.systems.box_office._scores import NormalScores
+from skfilm.systems.box_office._spread import Spread
+
+
+class RevenueRegressor(RegressorMixin, Forecaster):
+    """Forecast revenue, its quantiles and its chance of passing an amount.
+
+    A film's distribution is that of the errors on later films, scaled to how much is
+    known of it. The parameters are `Forecaster`'s.
+    """
+
+    __metadata_request__predict: ClassVar = {"quantiles": True}
+
+    def fit(self, X: pd.DataFrame, y: ArrayLike, sample_weight: Any = None) -> Self:
+        """Learn from the films X, as ``FilmColumns`` gives them, and their revenue."""
+        revenue = check_revenue(y)
+        self._log_revenues = NormalScores(np.log(revenue))
+        scores = self._log_revenues.to_scores(np.log(revenue))
+        trial = self._fit_twice(X, revenue, scores, sample_weight)
+
+        self._spread = Spread(
+            trial.forecasts, trial.ignorance, trial.scores - 0.05, trial.scores + 0.05
+        )
+        scale = self._spread.scale(trial.forecasts, trial.ignorance)
+        errors = (trial.scores - trial.forecasts) / scale
+        self._errors = NormalScores(errors - np.median(errors))
+        return self
+
+    def predict(self, X: pd.DataFrame, quantiles: ArrayLike | None = None) -> Array:
+        """Return each film's median revenue, or one column for each of the quantiles."""
+        forecasts, ignorance = self._forecast(X)
+        if quantiles is None:
+            return np.exp(self._log_revenues.to_values(forecasts))
+        levels = np.atleast_1d(np.asarray(quantiles, dtype=float))
+        if levels.ndim > 1 or not ((levels > 0) & (levels < 1)).all():
+            raise ValueError(
+                "quantiles must lie strictly between 0 and 1, such as [0.1, 0.5, 0.9], "
+                f"but got {quantiles!r}."
+            )
+        errors = self._errors.to_values(ndtri(levels))
+        scores = forecasts[:, None] + np.outer(
+            self._spread.scale(forecasts, ignorance), errors
+        )
+        return np.exp(self._log_revenues.to_values(scores))
+
+    def predict_chance_above(self, X: pd.DataFrame, amount: ArrayLike) -> Array:
+        """Return each film's chance of grossing more than its amount."""
+        forecasts, ignorance = self._forecast(X)
+        with np.errstate(divide="ignore"):
+            scores = self._log_revenues.to_scores(np.log(np.maximum(amount, 0)))
+        errors = (scores - forecasts) / self._spread.scale(forecasts, ignorance)
+        return ndtr(-self._errors.to_scores(errors))
+
+    def score(self, X: pd.DataFrame, y: ArrayLike, sample_weight: Any = None) -> float:
+        """Return the R² of ln(revenue), which no single blockbuster can dominate."""
+        actual, forecast = np.log(check_revenue(y)), np.log(self.predict(X))
+        return float(r2_score(actual, forecast, sample_weight=sample_weight))
