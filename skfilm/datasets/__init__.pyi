@@ -4,3 +4,4 @@ from ._generated import make_films as make_films
 from ._images import read_images as read_images
 from ._read_films import read_films as read_films
 from ._read_ratings import read_ratings as read_ratings
+from ._reading._job import ReadWarning as ReadWarning

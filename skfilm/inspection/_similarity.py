@@ -1,0 +1,102 @@
+"""Which films are most alike, by what is known of them before release."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.utils import gen_batches
+
+from skfilm._dates import release_span, release_year
+from skfilm._words import Tokenizer
+from skfilm.tabular._labels import MultiLabelBinarizer
+
+# How much sharing all of a column counts. Few films share many words or actors, so
+# those weigh more than they seem to.
+_WEIGHTS = {
+    "genres": 2.0,
+    "synopsis": 3.0,
+    "collection": 2.0,
+    "directors": 1.0,
+    "cast": 1.5,
+    "writers": 0.7,
+    "studios": 0.8,
+    "countries": 0.3,
+    "languages": 0.4,
+    "certificate": 0.3,
+}
+_BUDGET_WEIGHT, _ERA_WEIGHT = 1.5, 0.5
+_ERA_YEARS = 10
+_CELLS_A_BATCH = 4_000_000
+
+
+def nearest_films(
+    films: pd.DataFrame, candidates: pd.DataFrame, k: int, *, earlier_only: bool = False
+) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """Return the positions of each film's k nearest candidates, and their similarity.
+
+    Both tables come from one fitted ``FilmColumns``. Similarity runs from 0 to 1; with
+    ``earlier_only`` it is -inf for a candidate that may not have opened first.
+    """
+    positions, similarities = [], []
+    for batch in _similarities(films, candidates, earlier_only):
+        nearest = np.argsort(-batch, axis=1, kind="stable")[:, :k]
+        positions.append(nearest)
+        similarities.append(np.take_along_axis(batch, nearest, axis=1))
+    return np.vstack(positions), np.vstack(similarities)
+
+
+def _similarities(
+    films: pd.DataFrame, candidates: pd.DataFrame, earlier_only: bool
+) -> Iterator[NDArray[np.float64]]:
+    blocks = [
+        _vectors(films, candidates, name) for name in _WEIGHTS if name in candidates
+    ]
+    blocks.append(
+        (sparse.csr_matrix((len(films), 1)), sparse.csr_matrix((len(candidates), 1)))
+    )
+    ours, theirs = (
+        sparse.hstack(side, format="csr") for side in zip(*blocks, strict=True)
+    )
+    scales = [
+        (weight, _position(films, name), _position(candidates, name))
+        for name, weight in (("budget", _BUDGET_WEIGHT), ("year", _ERA_WEIGHT))
+        if name in candidates
+    ]
+    # A film is perfectly like itself, however few of its cells are filled.
+    most = np.asarray(ours.power(2).sum(axis=1)).ravel()
+    most += sum(weight * ~np.isnan(own) for weight, own, _ in scales)
+    opens, opened = release_span(films)[0], release_span(candidates)[1]
+
+    for rows in gen_batches(len(films), max(1, _CELLS_A_BATCH // len(candidates))):
+        batch = (ours[rows] @ theirs.T).toarray()
+        for weight, own, other in scales:
+            batch += weight * np.nan_to_num(np.exp(-np.abs(own[rows, None] - other)))
+        batch /= np.maximum(most[rows, None], 1e-9)
+        if earlier_only:
+            batch[opened >= opens[rows, None]] = -np.inf
+        yield batch
+
+
+def _vectors(
+    films: pd.DataFrame, candidates: pd.DataFrame, column: str
+) -> tuple[Any, Any]:
+    """Return both tables' TF-IDF vectors of a column, so that rare names count most."""
+    sides = [films[column], candidates[column]]
+    if column == "synopsis":
+        sides = [side.map(Tokenizer(stop_words=True, min_length=2)) for side in sides]
+    labels = MultiLabelBinarizer(sparse_output=True).fit(sides[1])
+    ours, theirs = map(labels.transform, sides)
+    if theirs.shape[1] == 0:
+        return ours, theirs
+    rarity, weight = TfidfTransformer().fit(theirs), np.sqrt(_WEIGHTS[column])
+    return weight * rarity.transform(ours), weight * rarity.transform(theirs)
+
+
+def _position(films: pd.DataFrame, column: str) -> NDArray[np.float64]:
+    if column == "budget":
+        return np.log(films["budget"].to_numpy())
+    return release_year(films) / _ERA_YEARS
