@@ -1,7 +1,12 @@
 from ._bundled import load_films as load_films
+from ._captions import label_captions as label_captions
 from ._cleaning import drop_untaggable as drop_untaggable
+from ._filters import has_face as has_face
+from ._filters import has_text as has_text
 from ._generated import make_films as make_films
+from ._generated_pictures import make_pictures as make_pictures
 from ._images import read_images as read_images
+from ._prices import constant_dollars as constant_dollars
 from ._read_films import read_films as read_films
 from ._read_ratings import read_ratings as read_ratings
 from ._reading._job import ReadWarning as ReadWarning

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import pandas as pd
 from sklearn.compose import ColumnTransformer
 
 from skfilm.systems._branches import Present, encoder_branches
@@ -33,12 +34,14 @@ def default_steps(
     is_regression = task == "regression"
     labels = Present("genres", "countries", "languages", "certificate")
     history = TrackRecord(target_transform="log" if is_regression else None)
+    returns = TrackRecord(target_transform="log", relative_to="budget", shrinkage=3)
     features = ColumnTransformer(
         [
             ("numbers", FilmNumbers(), number_columns),
             ("labels", MultiLabelBinarizer(10, max_labels=24), labels),
             ("calendar", ReleaseCalendar(), Present("release_date")),
             ("history", history, dated_credits),
+            ("returns", returns if is_regression else "drop", _budgeted_credits),
             ("text", synopsis_topics(16), Present("synopsis")),
             *encoder_branches(text_encoder, poster_encoder),
         ]
@@ -51,3 +54,9 @@ def default_steps(
         verbose=verbose,
     )
     return [("model", model)]
+
+
+def _budgeted_credits(films: pd.DataFrame) -> list[str]:
+    makers = films.drop(columns=["genres", "countries", "languages"], errors="ignore")
+    credits = dated_credits(makers)
+    return [*credits, "budget"] if credits and "budget" in films else []

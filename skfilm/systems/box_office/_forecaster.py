@@ -50,9 +50,9 @@ class Forecaster(TableInputMixin, BaseEstimator):
         From the output of ``FilmColumns`` to numbers. It is given y as it is.
     learner : regressor
         From those numbers to normal scores.
-    half_life : float or None, default=6.0
+    half_life : float or None, default=5.0
         The years over which a training film's weight halves.
-    undecided_share : float, default=0.5
+    undecided_share : float, default=0.25
         How many half-filled copies to train on, as a share of the films.
     memory : str or joblib.Memory, default=None
         Caches the fitted features, for searches over the learner's parameters.
@@ -76,8 +76,8 @@ class Forecaster(TableInputMixin, BaseEstimator):
         features: Any,
         *,
         learner: Any,
-        half_life: float | None = 6.0,
-        undecided_share: float = 0.5,
+        half_life: float | None = 5.0,
+        undecided_share: float = 0.25,
         memory: Any = None,
         random_state: Any = None,
         verbose: bool = False,

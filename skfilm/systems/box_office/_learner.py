@@ -24,7 +24,7 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
     ----------
     n_estimators, learning_rate, num_leaves : int, float, int
         LightGBM's parameters of the same names.
-    C : float, default=2.0
+    C : float, default=1.5
         The support vector machine's penalty on errors.
     kernel_share : float, default=0.5
         The kernel's share of the average. At 0 it isn't fitted.
@@ -43,7 +43,7 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         *,
         learning_rate: float = 0.04,
         num_leaves: int = 31,
-        C: float = 2.0,
+        C: float = 1.5,
         kernel_share: float = 0.5,
         max_kernel_rows: int = 7000,
         n_jobs: int | None = None,

@@ -1,0 +1,44 @@
+"""The real films that ship with the package."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from skfilm._cells import parse_lists
+from skfilm._schema import LIST_COLUMNS
+
+
+def load_films() -> pd.DataFrame:
+    """Load 17,470 real films from 1940 to 2014, with no download.
+
+    The table comes from Wikidata's contributors (CC0). It has limits:
+
+    - There is no budget or synopsis, and two films in three have only a year.
+    - About 2,750 films have a ``revenue``: the largest gross reported, in nominal US
+      dollars, often but not always worldwide. Hits are likelier to have one.
+    - ``rating`` is the critics' mean score on Rotten Tomatoes, from 0 to 10, and
+      ``votes`` their number of reviews.
+    - ``cast`` is in alphabetical order, and famous films have gathered longer lists,
+      which flatters a model.
+
+    Returns
+    -------
+    DataFrame
+        One row a film, in order of release.
+
+    Examples
+    --------
+    >>> from skfilm.datasets import load_films
+    >>> films = load_films()
+    >>> films.loc[films["revenue"].idxmax(), ["title", "directors"]].tolist()
+    ['Avatar', ['James Cameron']]
+    """
+    films = pd.read_csv(
+        Path(__file__).parent / "data" / "films.csv.xz",
+        keep_default_na=False,
+        na_values="",
+        parse_dates=["release_date"],
+    )
+    return films.assign(
+        **{column: parse_lists(films[column]) for column in LIST_COLUMNS}
+    )
