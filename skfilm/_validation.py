@@ -55,6 +55,18 @@ def as_numbers(column: pd.Series) -> NDArray[np.float64]:
     return values
 
 
+def as_amounts(cells: pd.Series) -> NDArray[np.float64]:
+    """Return a column of budgets, runtimes or the like, with NaN for the unknown."""
+    amounts = as_numbers(cells)
+    if (amounts < 0).any():
+        raise ValueError(
+            f"Column {cells.name!r} holds {np.nanmin(amounts):g}, but can't be "
+            "negative. Leave unknown cells blank."
+        )
+    # Film databases write 0 for "unknown"; only a count of votes can really be 0.
+    return amounts if cells.name == "votes" else np.where(amounts == 0, np.nan, amounts)
+
+
 def refuse_unread(column: pd.Series, unread: NDArray[np.bool_], expected: str) -> None:
     """Raise for the first cell that could not be read, unless it is blank."""
     for cell in column[unread].dropna():

@@ -22,7 +22,7 @@ from skfilm._schema import (
     STAGE_COLUMNS,
 )
 from skfilm._sequels import collection_starts, is_sequel, stated_sequels
-from skfilm._validation import TableInputMixin, as_column, as_frame, as_numbers
+from skfilm._validation import TableInputMixin, as_amounts, as_column, as_frame
 
 NAME_COLUMNS = (*LIST_COLUMNS, "collection", "certificate")
 
@@ -96,6 +96,9 @@ class FilmColumns(TableInputMixin, TransformerMixin, BaseEstimator):
                 self.columns_.append(column)
         if not self.columns_:
             raise _no_usable_column(films, wanted)
+        self._spelt = {
+            column: set(names.values()) for column, names in self.spellings_.items()
+        }
 
         outputs = {
             *self.columns_,
@@ -154,12 +157,14 @@ class FilmColumns(TableInputMixin, TransformerMixin, BaseEstimator):
         if column == "release_date":
             return parse_dates(cells).astype("datetime64[s]")
         if column in NAME_COLUMNS:
-            names = _respell(parse_lists(cells), self.spellings_[column])
+            names = _respell(
+                parse_lists(cells), self.spellings_[column], self._spelt[column]
+            )
             if column in LIST_COLUMNS:
                 return np.fromiter(names, dtype=object, count=len(names))
             return [cell[0] if cell else "" for cell in names]
         if column in NUMBER_COLUMNS:
-            return _amounts(cells)
+            return as_amounts(cells)
         if column in FILM_COLUMNS:
             return cells.astype("str").fillna("").array
         return cells.array
@@ -185,28 +190,17 @@ def _is_filled(films: pd.DataFrame, column: str) -> bool:
     if column == "year":
         return not np.isnan(_years(films)).all()
     if column in NUMBER_COLUMNS:
-        return not np.isnan(_amounts(films[column])).all()
+        return not np.isnan(as_amounts(films[column])).all()
     return any(str(cell).strip() for cell in films[column].dropna())
 
 
 def _years(films: pd.DataFrame) -> NDArray[np.float64]:
     if "year" not in films:
         return release_year(films)
-    years = _amounts(films["year"])
+    years = as_amounts(films["year"])
     is_blank = np.isnan(years)
     years[is_blank] = release_year(films[is_blank].drop(columns="year"))
     return years
-
-
-def _amounts(cells: pd.Series) -> NDArray[np.float64]:
-    amounts = as_numbers(cells)
-    if (amounts < 0).any():
-        raise ValueError(
-            f"Column {cells.name!r} holds {np.nanmin(amounts):g}, but can't be "
-            "negative. Leave unknown cells blank."
-        )
-    # Film databases write 0 for "unknown"; only a count of votes can really be 0.
-    return amounts if cells.name == "votes" else np.where(amounts == 0, np.nan, amounts)
 
 
 def _commonest_spellings(cells: pd.Series) -> dict[str, str]:
@@ -215,12 +209,21 @@ def _commonest_spellings(cells: pd.Series) -> dict[str, str]:
     return {name_key(name): name for name in rarest_first}
 
 
-def _respell(cells: list[list[str]], spellings: dict[str, str]) -> list[list[str]]:
-    spelt = {
-        name: spellings.get(name_key(name), name)
-        for name in set(chain.from_iterable(cells))
+def _respell(
+    cells: list[list[str]], spellings: dict[str, str], spelt: set[str]
+) -> list[list[str]]:
+    others = set(chain.from_iterable(cells)) - spelt
+    changes = {
+        name: spellings[key] for name in others if (key := name_key(name)) in spellings
     }
-    return [list(dict.fromkeys([spelt[name] for name in names])) for names in cells]
+    if not changes:
+        return cells
+    return [
+        names
+        if changes.keys().isdisjoint(names)
+        else list(dict.fromkeys(changes.get(name, name) for name in names))
+        for names in cells
+    ]
 
 
 def _no_usable_column(films: pd.DataFrame, wanted: list[str]) -> ValueError:

@@ -9,7 +9,8 @@ from scipy.special import ndtri
 from sklearn.base import ClassifierMixin
 
 from skfilm._validation import as_column
-from skfilm.systems.box_office._forecaster import Array, Forecaster
+from skfilm.systems._table_model import Array
+from skfilm.systems.box_office._forecaster import Forecaster
 from skfilm.systems.box_office._scores import NormalScores
 from skfilm.systems.box_office._spread import Spread
 
@@ -42,7 +43,7 @@ class RevenueClassifier(ClassifierMixin, Forecaster):
     """Give each film's probability of each of some ordered classes.
 
     The classes are slices of one scale, so a flop and a near-flop inform each other.
-    The parameters are `Forecaster`'s.
+    The parameters are `TableModel`'s.
     """
 
     def fit(self, X: pd.DataFrame, y: ArrayLike, sample_weight: Any = None) -> Self:

@@ -12,8 +12,8 @@ from skfilm.systems._features import (
     number_columns,
     synopsis_topics,
 )
+from skfilm.systems._learner import TreeKernelRegressor
 from skfilm.systems.box_office._classifier import RevenueClassifier
-from skfilm.systems.box_office._learner import TreeKernelRegressor
 from skfilm.systems.box_office._regressor import RevenueRegressor
 from skfilm.tabular._calendar import ReleaseCalendar
 from skfilm.tabular._labels import MultiLabelBinarizer

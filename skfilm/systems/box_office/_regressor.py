@@ -1,5 +1,6 @@
 """Revenue as a calibrated distribution."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -10,19 +11,22 @@ from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
 
 from skfilm._validation import check_revenue
-from skfilm.systems.box_office._forecaster import Array, Forecaster
+from skfilm.systems._table_model import Array
+from skfilm.systems.box_office._forecaster import Forecaster, Trial
 from skfilm.systems.box_office._scores import NormalScores
 from skfilm.systems.box_office._spread import Spread
 
 
-class RevenueRegressor(RegressorMixin, Forecaster):
+class RevenueMixin(RegressorMixin):
     """Forecast revenue, its quantiles and its chance of passing an amount.
 
     A film's distribution is that of the errors on later films, scaled to how much is
-    known of it. The parameters are `Forecaster`'s.
+    known of it.
     """
 
     __metadata_request__predict: ClassVar = {"quantiles": True}
+    _fit_twice: Callable[..., Trial]
+    _forecast: Callable[..., tuple[Array, Array]]
 
     def fit(self, X: pd.DataFrame, y: ArrayLike, sample_weight: Any = None) -> Self:
         """Learn from the films X, as ``FilmColumns`` gives them, and their revenue."""
@@ -68,3 +72,7 @@ class RevenueRegressor(RegressorMixin, Forecaster):
         """Return the R² of ln(revenue), which no single blockbuster can dominate."""
         actual, forecast = np.log(check_revenue(y)), np.log(self.predict(X))
         return float(r2_score(actual, forecast, sample_weight=sample_weight))
+
+
+class RevenueRegressor(RevenueMixin, Forecaster):
+    """The default recipe's regressor. The parameters are `TableModel`'s."""
