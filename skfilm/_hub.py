@@ -58,13 +58,16 @@ def _download(
     patterns = [*files, *optional]
     # The cache comes first, so that the folds of a search don't each ask the hub.
     with suppress(OSError, ValueError):
-        return Path(hub.snapshot_download(name, allow_patterns=patterns, local_files_only=True))
+        return Path(
+            hub.snapshot_download(name, allow_patterns=patterns, local_files_only=True)
+        )
     try:
         with nullcontext() if verbose else hub.utils.disable_progress_bars():
             return Path(hub.snapshot_download(name, allow_patterns=patterns))
     except Exception as error:  # The hub's HTTP client has errors with no common base.
         raise OSError(
-            f"Could not download the model {name!r} from huggingface.co, and no folder has that "
-            f"name. Check the name and the network. To work offline, copy its "
-            f"{' and '.join(files)} into a folder and pass {parameter}='path/to/folder'."
+            f"Could not download the model {name!r} from huggingface.co, and no folder "
+            "has that name. Check the name and the network. To work offline, copy its "
+            f"{' and '.join(files)} into a folder and pass "
+            f"{parameter}='path/to/folder'."
         ) from error

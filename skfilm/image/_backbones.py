@@ -1,0 +1,179 @@
+"""The backbones: networks from RGB pixels, 0 to 255, to one vector a picture."""
+
+import json
+import os
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from numbers import Integral
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from sklearn.utils import check_scalar
+
+from skfilm._hub import model_folder
+from skfilm._validation import import_extra
+from skfilm.image._inception import load_inception
+from skfilm.neural._backend import keras
+from skfilm.neural._storage import pack, unpack
+
+Backbone: TypeAlias = "str | os.PathLike[str] | keras.Model"
+
+
+class Pretrained(NamedTuple):
+    """An architecture's usual weights, and the side of the pictures that it takes."""
+
+    hub_name: str
+    size: int
+
+
+PRETRAINED = {
+    "vgg16": Pretrained("timm/vgg16.tv_in1k", 224),
+    "resnet50": Pretrained("timm/resnet50.a1_in1k", 224),
+    "inception_v3": Pretrained("timm/inception_v3.tv_in1k", 299),
+    "dinov2": Pretrained("facebook/dinov2-small", 224),
+}
+FILES = ("config.json", "model.safetensors")
+
+_SIMPLE_SIZE = 64
+_IMAGENET_COLOURS = {"mean": (0.485, 0.456, 0.406), "std": (0.229, 0.224, 0.225)}
+
+
+def find_weights(backbone: Backbone, verbose: bool = False) -> Path | None:
+    """Return the folder of a backbone's pretrained weights, if it needs any."""
+    if isinstance(backbone, keras.Model) or backbone == "simple":
+        return None
+    if backbone in PRETRAINED:
+        backbone = PRETRAINED[backbone].hub_name
+    elif not isinstance(backbone, os.PathLike) and not (
+        isinstance(backbone, str) and ("/" in backbone or Path(backbone).is_dir())
+    ):
+        raise ValueError(
+            f"backbone={backbone!r} is not known. Give a Keras model, a folder, a "
+            f"model's name on huggingface.co, or one of {['simple', *PRETRAINED]}."
+        )
+    folder = model_folder(backbone, FILES, parameter="backbone", verbose=verbose)
+    return folder.resolve()
+
+
+def build_backbone(
+    backbone: Backbone,
+    size: int | None,
+    seed: int,
+    *,
+    mean_colour: Any = 127.5,
+    style_blocks: int = 0,
+    verbose: bool = False,
+) -> keras.Model:
+    """Return a new network, which shares no weights with the user's model.
+
+    ``mean_colour`` is for the simple network, and ``style_blocks`` for DINOv2.
+    """
+    if size is not None:
+        check_scalar(size, "image_size", Integral, min_val=16, max_val=2048)
+    folder = find_weights(backbone, verbose)
+    with _own_random_state(seed):
+        if folder:
+            return _pretrained(folder, size, style_blocks)
+        if isinstance(backbone, keras.Model):
+            return _users(unpack(pack(backbone)), size)
+        return _simple(size or _SIMPLE_SIZE, mean_colour)
+
+
+@contextmanager
+def _own_random_state(seed: int) -> Iterator[None]:
+    """Keras seeds new layers from Python's generator: lend it ours for the while."""
+    state = random.getstate()
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(state)
+
+
+def _simple(size: int, mean_colour: Any) -> keras.Model:
+    pixels = keras.Input((size, size, 3))
+    features = _standardise(pixels, mean_colour, 64)
+    for filters in (32, 64, 128):
+        features = keras.layers.Conv2D(filters, 3, padding="same", activation="relu")(
+            features
+        )
+        features = keras.layers.MaxPooling2D()(features)
+    return keras.Model(pixels, _pool(features))
+
+
+def _users(model: keras.Model, size: int | None) -> keras.Model:
+    shape = getattr(model, "input_shape", (None, None, None, 3))
+    if not isinstance(shape, tuple) or len(shape) != 4 or shape[3] != 3:
+        raise ValueError(
+            f"The backbone takes input of shape {shape}. It must take one input, of "
+            "shape (batch, height, width, 3)."
+        )
+    pixels = keras.Input((*(side or size or 224 for side in shape[1:3]), 3))
+    return keras.Model(pixels, _pool(model(pixels)))
+
+
+def _pretrained(folder: Path, size: int | None, style_blocks: int) -> keras.Model:
+    config = json.loads((folder / "config.json").read_bytes())
+    architecture = config.get("architecture", config.get("model_type"))
+    if architecture not in PRETRAINED:
+        raise ValueError(
+            f"The model in {folder} is a {architecture!r}. Give timm's vgg16, resnet50 "
+            "or inception_v3, or a dinov2; or load it and pass the Keras model."
+        )
+    size = size or PRETRAINED[architecture].size
+    if architecture == "inception_v3":
+        body = load_inception(folder / "model.safetensors", size)
+    else:
+        loader = import_extra("keras_hub", "pretrained").models.Backbone
+        body = loader.from_preset(str(folder), image_shape=(size, size, 3))
+    for layer in body.layers:
+        # Small batches of a few pictures would spoil what ImageNet taught these.
+        if isinstance(layer, keras.layers.BatchNormalization):
+            layer.trainable = False
+
+    colours = config.get("pretrained_cfg", _IMAGENET_COLOURS)
+    pixels = keras.Input((size, size, 3))
+    scaled = _standardise(pixels, *np.multiply([colours["mean"], colours["std"]], 255))
+    if architecture == "dinov2":
+        return keras.Model(pixels, _dinov2_vector(body, scaled, style_blocks))
+    return keras.Model(pixels, _pool(body(scaled)))
+
+
+def _dinov2_vector(body: keras.Model, pixels: Any, style_blocks: int) -> Any:
+    """Join the class token and the mean patch, and for style the patches' spread."""
+    blocks = body.encoder.layers
+    check_scalar(style_blocks, "style_blocks", Integral, min_val=0, max_val=len(blocks))
+    # keras-hub would save changed positions at another size, and blur them.
+    body.embeddings.interpolated_position_embeddings.trainable = False
+    tokens, parts = body.embeddings(pixels), []
+    for block in blocks:
+        tokens = block(tokens)
+        if block in blocks[-max(style_blocks, 1) :]:
+            normalised = body.layernorm(tokens)
+            patches = normalised[:, 1:]
+            parts += [normalised[:, 0], _pool(patches)]
+            if style_blocks:
+                parts.append(keras.ops.std(patches, axis=1))
+    return keras.layers.Concatenate()(parts)
+
+
+def _standardise(pixels: Any, mean: Any, deviation: Any) -> Any:
+    scale = np.ones(3) / deviation
+    return keras.layers.Rescaling(scale.tolist(), (-scale * mean).tolist())(pixels)
+
+
+def _pool(features: Any) -> Any:
+    """Average a feature map, or a sequence of tokens, into a vector."""
+    poolings = {
+        2: keras.layers.Identity,
+        3: keras.layers.GlobalAveragePooling1D,
+        4: keras.layers.GlobalAveragePooling2D,
+    }
+    if (rank := len(getattr(features, "shape", ()))) not in poolings:
+        raise ValueError(
+            f"The backbone returns {features}. It must return one vector, sequence or "
+            "feature map for each picture."
+        )
+    return poolings[rank]()(features)
