@@ -22,6 +22,18 @@ def binary_rows(folder):
     return labelled_rows(folder)[0] > 0, None
 
 
+def paper_classifier(**options):
+    model = skfilm.make_box_office_classifier(recipe="paper", **options)
+    return model.set_params(model__epochs=2)
+
+
+def paper_regressor():
+    model = skfilm.make_box_office_regressor(recipe="paper")
+    return model.set_params(model__learner__epochs=2)
+
+
+hits = films_and(lambda films: films["revenue"] > films["revenue"].median())
+
 CASES = [
     network(
         "KerasDenseClassifier",
@@ -47,6 +59,19 @@ CASES = [
         "KerasRNNRegressor",
         lambda: skfilm.KerasRNNRegressor(**SMALL_RNN),
         films_and("rating", ["synopsis", "year"], 40),
+        slow=True,
+    ),
+    network("make_box_office_classifier-paper", paper_classifier, hits),
+    network(
+        "make_box_office_classifier-paper-rnn",
+        partial(paper_classifier, network="base+rnn"),
+        hits,
+        slow=True,
+    ),
+    network(
+        "make_box_office_regressor-paper",
+        paper_regressor,
+        films_and("revenue"),
         slow=True,
     ),
 ]
