@@ -6,11 +6,11 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import Tags
 
+from skfilm._column_step import ColumnStep
 from skfilm._words import Tokenizer, as_texts
-from skfilm.text._base import TextStep
 
 
-class TextCleaner(TextStep):
+class TextCleaner(ColumnStep):
     """Turn raw text into lower-case words, separated by spaces.
 
     Unicode is normalised (NFKC), punctuation is removed, and Chinese is segmented, so

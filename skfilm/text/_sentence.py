@@ -6,16 +6,16 @@ from typing import Any, Self
 import numpy as np
 from joblib import Memory
 from sklearn.base import ClassNamePrefixFeaturesOutMixin
-from sklearn.utils.validation import check_is_fitted, check_memory
+from sklearn.utils.validation import check_is_fitted
 from tqdm.auto import tqdm
 
+from skfilm._column_step import ColumnStep
+from skfilm._vector_cache import open_cache
 from skfilm._words import as_texts
-from skfilm.text._base import TextStep
 from skfilm.text._sentence_model import load_sentence_model
-from skfilm.text._vector_cache import open_cache
 
 
-class SentenceEncoder(ClassNamePrefixFeaturesOutMixin, TextStep):
+class SentenceEncoder(ClassNamePrefixFeaturesOutMixin, ColumnStep):
     """Represent a text by the vector of a pretrained sentence-transformers model.
 
     It runs on Keras, and needs the ``pretrained`` extra. Give it raw text, not cleaned
@@ -31,7 +31,7 @@ class SentenceEncoder(ClassNamePrefixFeaturesOutMixin, TextStep):
         ``"sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"``.
     memory : str, path or joblib.Memory, default=None
         A folder in which to keep the vectors, for other processes and later runs.
-        Without one, each process remembers its last 100,000.
+        Without one, each process remembers the latest 256 MB.
     verbose : bool, default=False
         Show progress bars.
 
@@ -70,7 +70,7 @@ class SentenceEncoder(ClassNamePrefixFeaturesOutMixin, TextStep):
         """Return one float32 vector a text."""
         check_is_fitted(self, "model_")
         texts = [text.strip() for text in as_texts(X)]
-        with open_cache(self.model_.fingerprint, self._cache_folder()) as cache:
+        with open_cache(self.model_.fingerprint, self.memory) as cache:
             vector_of = {text: cache.get(text) for text in texts}
             vector_of[""] = np.zeros(self.model_.width, dtype=np.float32)
             new = [text for text, vector in vector_of.items() if vector is None]
@@ -86,11 +86,3 @@ class SentenceEncoder(ClassNamePrefixFeaturesOutMixin, TextStep):
     @property
     def _n_features_out(self) -> int:
         return self.model_.width
-
-    def _cache_folder(self) -> str | None:
-        memory = (
-            os.fspath(self.memory)
-            if isinstance(self.memory, os.PathLike)
-            else self.memory
-        )
-        return check_memory(memory).location

@@ -15,15 +15,15 @@ from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted
 from tqdm.auto import tqdm
 
+from skfilm._column_step import ColumnStep
 from skfilm._vectors import SharedVectorsMixin, VectorSource, find_rows, load_vectors
 from skfilm._words import Tokenizer
-from skfilm.text._base import TextStep
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 
-class Word2VecMean(SharedVectorsMixin, ClassNamePrefixFeaturesOutMixin, TextStep):
+class Word2VecMean(SharedVectorsMixin, ClassNamePrefixFeaturesOutMixin, ColumnStep):
     """Represent a text by the mean of its words' vectors.
 
     A cell is raw text, which is split into lower-case words, or a list of words, which

@@ -1,4 +1,4 @@
-"""What the steps that read one column of text have in common."""
+"""What the steps that read one column have in common."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,8 +10,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from skfilm._validation import TableInputMixin
 
 
-class TextStep(TableInputMixin, TransformerMixin, BaseEstimator):
-    """A transformer of one text column, given as ``"col"`` or as ``["col"]``."""
+class ColumnStep(TableInputMixin, TransformerMixin, BaseEstimator):
+    """A transformer of one column, given as ``"col"`` or as ``["col"]``."""
 
     def _note_column(self, X: Any) -> None:
         name = X.columns[0] if isinstance(X, pd.DataFrame) else getattr(X, "name", None)
