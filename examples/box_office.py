@@ -88,8 +88,9 @@ def run_backtest(model: Pipeline, films: pd.DataFrame, multiple: float) -> Backt
             for share in (PICKED_SHARE, 1)
         )
         print(
-            f"\nThe {PICKED_SHARE:.0%} of films with the best chance of grossing {multiple:g} "
-            f"times their budget grossed ${picked:.2f} for each $1 of budget; all, ${every:.2f}."
+            f"\nThe {PICKED_SHARE:.0%} of films with the best chance of grossing "
+            f"{multiple:g} times their budget made ${picked:.2f} for each $1 of "
+            f"budget. All films made ${every:.2f}."
         )
     return result
 
@@ -134,9 +135,7 @@ def print_slate(table: pd.DataFrame, unknown: pd.DataFrame) -> None:
     ):
         print(f"  {title}: {similar}")
     if len(unknown):
-        print(
-            f"\n{len(unknown)} names are new to the model; unknown_names.csv has the nearest known."
-        )
+        print(f"\n{len(unknown)} names are new to the model: see unknown_names.csv.")
 
 
 def save_plots(

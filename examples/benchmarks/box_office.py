@@ -12,6 +12,7 @@ import skrub
 from _protocol import Timer, argument_parser, box_office_films, box_office_folds
 from lightgbm import LGBMRegressor
 from sklearn.compose import make_column_transformer
+from sklearn.linear_model import QuantileRegressor
 from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import TargetEncoder
@@ -50,8 +51,9 @@ Forecast = Callable[[pd.DataFrame, pd.DataFrame, str], np.ndarray]
 
 
 def budget_alone(train: pd.DataFrame, test: pd.DataFrame, stage: str) -> np.ndarray:
-    line = np.polyfit(np.log(train["budget"]), np.log(train["revenue"]), 1)
-    return np.exp(np.polyval(line, np.log(test["budget"])))
+    line = QuantileRegressor(alpha=0, solver="highs-ipm")
+    line.fit(np.log(train[["budget"]]), np.log(train["revenue"]))
+    return np.exp(line.predict(np.log(test[["budget"]])))
 
 
 def skrub_pipeline(train: pd.DataFrame, test: pd.DataFrame, stage: str) -> np.ndarray:
@@ -141,8 +143,8 @@ def report(stage: str, pooled: dict, timers: dict[str, Timer]) -> None:
     is_inside = (low <= actual) & (actual <= high)
     thirds = np.array_split(is_inside[np.argsort(pooled["skfilm"])], 3)
     print(
-        f"80% range: {np.log(high / low).mean():.2f} wide, covers {is_inside.mean():.1%};",
-        "by third of the forecast:",
+        f"80% range: {np.log(high / low).mean():.2f} wide,",
+        f"covers {is_inside.mean():.1%}; by third of the forecast:",
         ", ".join(f"{third.mean():.1%}" for third in thirds),
     )
     print(

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from skfilm._cells import name_key, parse_lists
 from skfilm._fitted import best_estimator
 
-_LEAST_LIKENESS = 70
+_LEAST_LIKENESS = 75
 
 
 def unknown_names(model: Any, films: pd.DataFrame, *, k: int = 3) -> pd.DataFrame:
@@ -73,11 +73,11 @@ def _nearest(names: set[str], known: list[str], k: int) -> dict[str, list[str]]:
     plain = [utils.default_process(name) for name in known] if names else []
     nearest = {}
     for name in names:
-        # WRatio also finds a name inside a longer one: "Universal [Pictures]".
+        # This scorer also finds whole words in a longer name: "Universal [Pictures]".
         matches = process.extract(
             utils.default_process(name),
             plain,
-            scorer=fuzz.WRatio,
+            scorer=fuzz.token_ratio,
             limit=k,
             score_cutoff=_LEAST_LIKENESS,
         )

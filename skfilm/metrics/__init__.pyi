@@ -6,3 +6,5 @@ from ._box_office import one_away_accuracy as one_away_accuracy
 from ._box_office import one_away_scorer as one_away_scorer
 from ._box_office import picked_return as picked_return
 from ._genres import label_accuracy as label_accuracy
+from ._ratings import make_ranking_scorer as make_ranking_scorer
+from ._ratings import make_threshold_scorer as make_threshold_scorer

@@ -15,8 +15,8 @@ from tqdm.auto import tqdm
 from skfilm._dates import release_year
 from skfilm._fitted import best_estimator, last_step
 from skfilm._schema import RESULT_COLUMNS
-from skfilm.inspection._chance import chance_above
 from skfilm._validation import as_numbers, check_revenue
+from skfilm.inspection._chance import chance_above
 from skfilm.metrics._box_office import log_error, one_away_accuracy
 from skfilm.model_selection._baselines import baselines_for
 from skfilm.model_selection._split import TemporalSplit
@@ -33,8 +33,8 @@ class Backtest:
     ----------
     scores : DataFrame
         One row for each model and period, and ``"all"`` for the periods pooled:
-        ``n_films``, ``log_error``, ``accuracy`` and ``one_away`` on the classes, and the
-        ``coverage`` of the 80% range, where a model has one.
+        ``n_films``, ``log_error``, ``accuracy`` and ``one_away`` on the classes, and
+        the ``coverage`` of the 80% range, where a model has one.
     predictions : DataFrame
         One row for each model and test film, under the film's own index: ``model``,
         ``period``, ``row`` (its position), ``year``, ``actual``, ``forecast``,
@@ -95,7 +95,8 @@ def backtest(
     >>> from skfilm import make_box_office_regressor
     >>> from skfilm.datasets import make_films
     >>> from skfilm.model_selection import backtest
-    >>> result = backtest({"skfilm": make_box_office_regressor()}, make_films(300), cv=1)
+    >>> models = {"skfilm": make_box_office_regressor()}
+    >>> result = backtest(models, make_films(300), cv=1)
     >>> pooled = result.scores.xs("all", level="period")
     >>> pooled["log_error"].sort_values().index.tolist()
     ['skfilm', 'budget alone', 'recent median']

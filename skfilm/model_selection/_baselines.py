@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.linear_model import QuantileRegressor
 
 from skfilm._dates import release_year
-from skfilm._validation import as_numbers
+from skfilm._validation import as_amounts
 
 _RECENT_YEARS = 5
+_FEWEST_BUDGETS = 10
 
 
 class RecentMedian(RegressorMixin, BaseEstimator):
@@ -28,21 +30,23 @@ class RecentMedian(RegressorMixin, BaseEstimator):
 
 
 class BudgetAlone(RegressorMixin, BaseEstimator):
-    """Forecast ln(revenue) by a line through ln(budget), or else by the median."""
+    """Forecast ln(revenue) by a median line through ln(budget), else by the median."""
 
     def fit(self, X: pd.DataFrame, y: NDArray[np.float64]) -> Self:
         """Fit the line."""
         self.fallback_ = RecentMedian().fit(X, y)
-        terms = _terms(X)
-        known = ~np.isnan(terms[:, 1])
-        self.line_ = np.linalg.lstsq(terms[known], np.log(y[known]))[0]
-        if known.sum() < 2:
-            self.line_[:] = np.nan
+        log_budget = np.log(as_amounts(X["budget"]))
+        known = ~np.isnan(log_budget)
+        self.line_ = np.array([np.nan, np.nan])
+        if known.sum() >= _FEWEST_BUDGETS:
+            line = QuantileRegressor(alpha=0, solver="highs-ipm")
+            line.fit(log_budget[known, None], np.log(y[known]))
+            self.line_ = np.array([line.coef_[0], line.intercept_])
         return self
 
     def predict(self, X: pd.DataFrame) -> NDArray[np.float64]:
         """Return each film's point on it."""
-        forecast = np.exp(_terms(X) @ self.line_)
+        forecast = np.exp(np.polyval(self.line_, np.log(as_amounts(X["budget"]))))
         return np.where(np.isnan(forecast), self.fallback_.predict(X), forecast)
 
 
@@ -51,10 +55,3 @@ def baselines_for(films: pd.DataFrame) -> dict[str, Any]:
     has_budgets = "budget" in films and films["budget"].notna().any()
     by_budget = {"budget alone": BudgetAlone()} if has_budgets else {}
     return {**by_budget, "recent median": RecentMedian()}
-
-
-def _terms(films: pd.DataFrame) -> NDArray[np.float64]:
-    budget = as_numbers(films["budget"])
-    return np.column_stack(
-        [np.ones(len(films)), np.log(np.where(budget > 0, budget, np.nan))]
-    )

@@ -89,7 +89,8 @@ class TemporalSplit(BaseCrossValidator):
         if not all(len(train) and len(test) for train, test in folds):
             raise ValueError(
                 f"{self!r} leaves a fold with no training or no test films: they span "
-                f"{years.min():.0f} to {years.max():.0f}. Lower n_splits, test_years or gap."
+                f"{years.min():.0f} to {years.max():.0f}. "
+                "Lower n_splits, test_years or gap."
             )
         yield from folds
 
@@ -156,7 +157,8 @@ def _timing(X: Any, time_column: str | None) -> pd.DataFrame:
     present = [column for column in wanted if column in getattr(X, "columns", ())]
     if not present:
         raise ValueError(
-            f"A temporal split needs X to be a DataFrame with {' or '.join(map(repr, wanted))}. "
+            "A temporal split needs X to be a DataFrame with "
+            f"{' or '.join(map(repr, wanted))}. "
             "Pass the whole film table, or name your column in time_column=."
         )
     times = X[present]
@@ -193,7 +195,8 @@ def _even_starts(
     if len(distinct) <= len(shares):
         raise ValueError(
             f"The films have {len(distinct)} distinct dates or years, too few for "
-            f"{len(shares)} test periods after a training one. Give more, or lower n_splits."
+            f"{len(shares)} test periods after a training one. "
+            "Give more, or lower n_splits."
         )
     before = (np.cumsum(counts) - counts) / len(moments)
     nearest = np.abs(before - shares[:, None]).argmin(axis=1)

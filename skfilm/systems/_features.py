@@ -12,6 +12,7 @@ from sklearn.pipeline import Pipeline
 from skfilm._schema import LIST_COLUMNS
 from skfilm._words import Tokenizer, as_texts
 from skfilm.systems._branches import Present
+from skfilm.systems._inflation import PriceLevels
 from skfilm.tabular._svd import SVD
 
 _AMOUNTS = ("year", "sequel", "budget", "runtime")
@@ -19,7 +20,7 @@ number_columns = Present(*_AMOUNTS, *LIST_COLUMNS, "certificate")
 
 
 def dated_credits(films: pd.DataFrame) -> list[str]:
-    """Select what ``TrackRecord`` reads, or nothing if there are no names or no dates."""
+    """Select what ``TrackRecord`` reads, or nothing without both names and dates."""
     names = Present(*LIST_COLUMNS, "collection")(films)
     times = Present("year", "release_date")(films)
     return [*names, *times, *Present("sequel")(films)] if names and times else []
@@ -28,14 +29,26 @@ def dated_credits(films: pd.DataFrame) -> list[str]:
 class FilmNumbers(TransformerMixin, BaseEstimator):
     """A clean table's amounts, which of them are blank, and the length of its lists.
 
-    The budget is on the log scale. A blank amount takes the training median.
+    The budget is on the log scale. A blank amount takes the training median, and a
+    blank year the latest.
+
+    Parameters
+    ----------
+    constant_dollars : bool, default=False
+        Whether to take US inflation out of the budget.
     """
 
+    def __init__(self, constant_dollars: bool = False) -> None:
+        self.constant_dollars = constant_dollars
+
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        """Learn the medians."""
+        """Learn what to fill blanks with."""
         self.amounts_ = [column for column in _AMOUNTS if column in X]
         self.lists_ = [column for column in X if column not in _AMOUNTS]
-        self.medians_ = pd.DataFrame(self._amounts(X)).median().fillna(0).to_numpy()
+        self._prices = PriceLevels(X)
+        amounts = pd.DataFrame(self._amounts(X), columns=self.amounts_)
+        fills = amounts.median().mask(amounts.columns == "year", amounts.max())
+        self.fills_ = fills.fillna(0).to_numpy()
         return self
 
     def transform(self, X: pd.DataFrame) -> NDArray[np.float64]:
@@ -46,7 +59,7 @@ class FilmNumbers(TransformerMixin, BaseEstimator):
             [len(cell) if isinstance(cell, list) else bool(cell) for cell in X[column]]
             for column in self.lists_
         ]
-        filled = np.where(is_blank, self.medians_, amounts)
+        filled = np.where(is_blank, self.fills_, amounts)
         return np.column_stack([filled, is_blank, *lengths])
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
@@ -59,7 +72,8 @@ class FilmNumbers(TransformerMixin, BaseEstimator):
         amounts = films[self.amounts_].to_numpy(dtype=float, copy=True)
         if "budget" in self.amounts_:
             position = self.amounts_.index("budget")
-            amounts[:, position] = np.log(amounts[:, position])
+            prices = self._prices(films) if self.constant_dollars else 1
+            amounts[:, position] = np.log(amounts[:, position] * prices)
         return amounts
 
 
@@ -69,6 +83,10 @@ class HashedWords(HashingVectorizer):
     def transform(self, X: Any) -> Any:
         """Return each text's counts."""
         return super().transform(as_texts(X))
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Return a name for each bucket."""
+        return np.array([f"hash{n}" for n in range(self.n_features)], dtype=object)
 
 
 def synopsis_topics(n_topics: int) -> Pipeline:

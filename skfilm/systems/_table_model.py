@@ -151,7 +151,7 @@ def _dense(X: Any) -> Any:
 
 
 def _fingerprints(films: pd.DataFrame) -> NDArray[np.uint64]:
-    """Hash each row, to order a day's films the same way however the table is sorted."""
+    """Hash each row, to order a day's films alike however the table is sorted."""
     unread = ["imdb_id", "title", "collection", "poster"]
     cells = films.drop(columns=unread, errors="ignore").assign(constant=0)
     return pd.util.hash_pandas_object(cells.astype("str"), index=False).to_numpy()

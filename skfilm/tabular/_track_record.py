@@ -152,7 +152,10 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
             if columns := [column for column in CREDIT_COLUMNS if column in films]:
                 return columns
             raise ValueError(f"X has none of {CREDIT_COLUMNS}. Name yours in columns=.")
-        return [self.columns] if isinstance(self.columns, str) else list(self.columns)
+        columns = [self.columns] if isinstance(self.columns, str) else [*self.columns]
+        if absent := [column for column in columns if column not in films]:
+            raise ValueError(f"X lacks the columns {absent}. Change columns=.")
+        return columns
 
     def _results(self, films: pd.DataFrame, y: Any) -> NDArray[np.float64]:
         if y is None:

@@ -23,6 +23,7 @@ from skfilm.tabular._track_record import TrackRecord
 def default_steps(
     *,
     task: str,
+    stage: str,
     text_encoder: Any,
     poster_encoder: Any,
     memory: Any,
@@ -37,7 +38,7 @@ def default_steps(
     returns = TrackRecord(target_transform="log", relative_to="budget", shrinkage=3)
     features = ColumnTransformer(
         [
-            ("numbers", FilmNumbers(), number_columns),
+            ("numbers", FilmNumbers(constant_dollars=is_regression), number_columns),
             ("labels", MultiLabelBinarizer(10, max_labels=24), labels),
             ("calendar", ReleaseCalendar(), Present("release_date")),
             ("history", history, dated_credits),
@@ -49,6 +50,8 @@ def default_steps(
     model = (RevenueRegressor if is_regression else RevenueClassifier)(
         features,
         learner=TreeKernelRegressor(n_jobs=n_jobs, random_state=random_state),
+        # Little but the list of studios is left open in development.
+        undecided_share=0.1 if stage == "development" else 0.25,
         memory=memory,
         random_state=random_state,
         verbose=verbose,

@@ -109,7 +109,8 @@ def make_box_office_classifier(
     -------
     Pipeline
         The default is ``columns``, then ``model``, which holds ``features`` and
-        ``learner``. The paper's is ``columns``, ``features`` and a network as ``model``.
+        ``learner``. The paper's is ``columns``, ``features``, ``select`` and a network
+        as ``model``.
 
     Examples
     --------
@@ -148,6 +149,6 @@ def _make_system(stage: str, recipe: str, network: str, **options: Any) -> Pipel
             f"network={network!r} needs recipe='paper': the default has none."
         )
     else:
-        steps = default_steps(**options)
+        steps = default_steps(stage=stage, **options)
     columns = FilmColumns(stage, exclude=unused_columns(options["poster_encoder"]))
     return Pipeline([("columns", columns), *steps], memory=options["memory"])

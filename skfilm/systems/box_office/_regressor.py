@@ -9,12 +9,17 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
+from sklearn.utils import check_consistent_length
 
 from skfilm._validation import check_revenue
+from skfilm.systems._inflation import PriceLevels
 from skfilm.systems._table_model import Array
 from skfilm.systems.box_office._forecaster import Forecaster, Trial
 from skfilm.systems.box_office._scores import NormalScores
 from skfilm.systems.box_office._spread import Spread
+
+# Spread is fitted to intervals, so an exact score stands for this much either side.
+_HALF_INTERVAL = 0.05
 
 
 class RevenueMixin(RegressorMixin):
@@ -28,43 +33,39 @@ class RevenueMixin(RegressorMixin):
     _fit_twice: Callable[..., Trial]
     _forecast: Callable[..., tuple[Array, Array]]
 
-    def fit(self, X: pd.DataFrame, y: ArrayLike, sample_weight: Any = None) -> Self:
-        """Learn from the films X, as ``FilmColumns`` gives them, and their revenue."""
+    def fit(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> Self:
+        """Learn from the films' revenue y, then calibrate."""
         revenue = check_revenue(y)
-        self._log_revenues = NormalScores(np.log(revenue))
-        scores = self._log_revenues.to_scores(np.log(revenue))
+        check_consistent_length(X, revenue)
+        log_revenue = np.log(revenue * self._price_levels(X))
+        self._log_revenues = NormalScores(log_revenue)
+        scores = self._log_revenues.to_scores(log_revenue)
         trial = self._fit_twice(X, revenue, scores, sample_weight)
 
-        self._spread = Spread(
-            trial.forecasts, trial.ignorance, trial.scores - 0.05, trial.scores + 0.05
-        )
+        lower, upper = trial.scores - _HALF_INTERVAL, trial.scores + _HALF_INTERVAL
+        self._spread = Spread(trial.forecasts, trial.ignorance, lower, upper)
         scale = self._spread.scale(trial.forecasts, trial.ignorance)
         errors = (trial.scores - trial.forecasts) / scale
         self._errors = NormalScores(errors - np.median(errors))
         return self
 
     def predict(self, X: pd.DataFrame, quantiles: ArrayLike | None = None) -> Array:
-        """Return each film's median revenue, or one column for each of the quantiles."""
+        """Return each film's median revenue, or a column for each quantile."""
+        levels = _check_quantiles(0.5 if quantiles is None else quantiles)
         forecasts, ignorance = self._forecast(X)
-        if quantiles is None:
-            return np.exp(self._log_revenues.to_values(forecasts))
-        levels = np.atleast_1d(np.asarray(quantiles, dtype=float))
-        if levels.ndim > 1 or not ((levels > 0) & (levels < 1)).all():
-            raise ValueError(
-                "quantiles must lie strictly between 0 and 1, such as [0.1, 0.5, 0.9], "
-                f"but got {quantiles!r}."
-            )
         errors = self._errors.to_values(ndtri(levels))
-        scores = forecasts[:, None] + np.outer(
-            self._spread.scale(forecasts, ignorance), errors
-        )
-        return np.exp(self._log_revenues.to_values(scores))
+        scale = self._spread.scale(forecasts, ignorance)
+        scores = forecasts[:, None] + np.outer(scale, errors)
+        revenue = np.exp(self._log_revenues.to_values(scores))
+        revenue /= self._price_levels(X)[:, None]
+        return revenue[:, 0] if quantiles is None else revenue
 
     def predict_chance_above(self, X: pd.DataFrame, amount: ArrayLike) -> Array:
         """Return each film's chance of grossing more than its amount."""
         forecasts, ignorance = self._forecast(X)
         with np.errstate(divide="ignore"):
-            scores = self._log_revenues.to_scores(np.log(np.maximum(amount, 0)))
+            log_amount = np.log(np.maximum(amount, 0) * self._price_levels(X))
+        scores = self._log_revenues.to_scores(log_amount)
         errors = (scores - forecasts) / self._spread.scale(forecasts, ignorance)
         return ndtr(-self._errors.to_scores(errors))
 
@@ -73,6 +74,30 @@ class RevenueMixin(RegressorMixin):
         actual, forecast = np.log(check_revenue(y)), np.log(self.predict(X))
         return float(r2_score(actual, forecast, sample_weight=sample_weight))
 
+    def _price_levels(self, X: Any) -> Array:
+        return np.ones(np.shape(X)[0])
+
 
 class RevenueRegressor(RevenueMixin, Forecaster):
-    """The default recipe's regressor. The parameters are `TableModel`'s."""
+    """The default recipe's regressor. The parameters are `TableModel`'s.
+
+    It learns in constant US dollars, and answers in those of each film's own time.
+    """
+
+    def fit(self, X: pd.DataFrame, y: ArrayLike, sample_weight: Any = None) -> Self:
+        """Learn from the films X, as ``FilmColumns`` gives them, and their revenue."""
+        self._prices = PriceLevels(X)
+        return super().fit(X, y, sample_weight)
+
+    def _price_levels(self, X: pd.DataFrame) -> Array:
+        return self._prices(X)
+
+
+def _check_quantiles(quantiles: ArrayLike) -> Array:
+    levels = np.atleast_1d(np.asarray(quantiles, dtype=float))
+    if levels.ndim > 1 or not ((levels > 0) & (levels < 1)).all():
+        raise ValueError(
+            "quantiles must lie strictly between 0 and 1, such as [0.1, 0.5, 0.9], "
+            f"but got {quantiles!r}."
+        )
+    return levels

@@ -1,0 +1,35 @@
+import matplotlib.pyplot as plt
+import numpy as np
+
+from skfilm import make_box_office_regressor
+from skfilm.datasets import make_films
+from skfilm.model_selection import backtest
+from skfilm.plotting import plot_backtest, plot_forecasts, plot_slate
+
+
+def test_slate_shows_the_largest_and_keeps_titles_as_text():
+    films = make_films(60)
+    model = make_box_office_regressor().set_params(model__learner__n_estimators=5)
+    slate = films[:8].assign(title=r"$\nonsense{ 9.99$")
+    ax = plot_slate(model.fit(films, films["revenue"]), slate, max_films=5)
+    ax.figure.canvas.draw()  # Mathtext would fail here.
+    np.testing.assert_allclose(
+        ax.lines[0].get_xdata(), np.sort(model.predict(slate))[-5:]
+    )
+    assert ax.get_xlabel().endswith("top 5 of 8")
+
+
+def test_forecasts_go_on_the_given_axes():
+    _, ax = plt.subplots()
+    assert plot_forecasts([1e6, 4e8], [2e6, 2e8], ax=ax) is ax
+    assert ax.collections[-1].get_offsets().tolist() == [[2e6, 1e6], [2e8, 4e8]]
+
+
+def test_backtest_has_a_line_a_model_and_a_point_a_year():
+    result = backtest({}, make_films(300), cv=1)
+    ax = plot_backtest(result)
+    assert [text.get_text() for text in ax.get_legend().texts] == [
+        "budget alone",
+        "recent median",
+    ]
+    assert list(ax.lines[0].get_xdata()) == sorted(set(result.predictions["year"]))
