@@ -9,10 +9,35 @@ _KERAS = {
     "check_sample_weight_equivalence_on_dense_data": _REPEATED_ROWS,
     "check_sample_weight_equivalence_on_sparse_data": _REPEATED_ROWS,
 }
+_NOT_INDICATORS = (
+    "The check's y holds classes, and this estimator takes only indicators."
+)
+_TWO_COLUMNS = (
+    "The check expects two probabilities for one label; there is one a label."
+)
 
 # {estimator's class name: {check's name: reason}}
 EXPECTED_FAILURES = {
     "Autoencoder": _KERAS,
     "KerasDenseClassifier": _KERAS,
     "KerasDenseRegressor": _KERAS,
+    "MultiLabelThresholdClassifier": {
+        **dict.fromkeys(
+            [
+                "check_estimators_dtypes",
+                "check_complex_data",
+                "check_classifier_data_not_an_array",
+                "check_classifiers_one_label",
+                "check_classifiers_classes",
+                "check_classifiers_train",
+                "check_classifiers_regression_target",
+                "check_classifier_not_supporting_multiclass",
+                "check_fit2d_1feature",
+            ],
+            _NOT_INDICATORS,
+        ),
+        "check_estimator_sparse_array": _TWO_COLUMNS,
+        "check_estimator_sparse_matrix": _TWO_COLUMNS,
+        "check_classifier_multioutput": "The check assumes a cut-off of 0.5.",
+    },
 }
