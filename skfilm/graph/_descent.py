@@ -48,23 +48,26 @@ def train_on_walks(
     rates: np.ndarray,
     group: int,
     noise: Noise,
+    old_vector: np.ndarray,
 ) -> None:
-    """Train on the pairs of a centre in `group` and a context in `noise.group`."""
+    """Train on the pairs of a centre in `group` and a context in `noise.group`.
+
+    `old_vector` is working space, aligned like a row of the model.
+    """
     length, window = walks.shape[1], model.window
     nodes = np.empty(length, dtype=np.uint32)
     centre_positions = np.empty(length, dtype=np.int64)
-    contexts = np.zeros(length + window + 2, dtype=np.uint32)
+    contexts = np.empty(length, dtype=np.uint32)
     n_contexts_before = np.zeros(length + 1, dtype=np.int64)
     targets = np.empty(2 * window + noise.n_shared, dtype=np.uint32)
     steps = np.empty(len(targets), dtype=np.float32)
-    old_vector = np.empty(model.vectors.shape[1], dtype=np.float32)
 
     last_pool = len(noise.nodes) - POOL_SIZE - noise.n_shared - 1
     pool = int(uniform(random_bits(seeds[0], -1), group) * last_pool)
 
     for walk in range(len(walks)):
         seed = seeds[walk]
-        n_nodes = n_centres = n_contexts = 0
+        n_nodes = n_centres = n_contexts = n_prefetched = 0
         for step in range(length):
             node = walks[walk, step]
             if node == END:
@@ -95,17 +98,22 @@ def train_on_walks(
             n_pairs = _mean_reach(position, window)
             n_pairs += _mean_reach(n_nodes - 1 - position, window)
 
-            # Without these, a graph larger than the cache waits for each new row.
+            # Fetch the next walk's rows meanwhile, or a large graph waits for each.
             prefetch_row(model.contexts, noise.nodes[pool + POOL_SIZE + noise.n_shared])
-            prefetch_row(model.contexts, contexts[n_contexts_before[position] + window])
-            next_centre = centre_positions[min(centre + 1, n_centres - 1)]
-            prefetch_row(model.vectors, nodes[next_centre])
+            while n_prefetched * n_centres < length * (centre + 1):
+                upcoming = walks[min(walk + 1, len(walks) - 1), n_prefetched]
+                n_prefetched += 1
+                if model.groups[upcoming] == group:
+                    prefetch_row(model.vectors, upcoming)
+                if model.groups[upcoming] == noise.group:
+                    prefetch_row(model.contexts, upcoming)
 
             _descend(
                 model,
                 nodes[position],
-                targets[: n_positives + noise.n_shared],
+                targets,
                 n_positives,
+                n_positives + noise.n_shared,
                 np.float32(rates[walk]),
                 np.float32(rates[walk] * n_pairs * noise.weight_per_pair),
                 steps,
@@ -126,6 +134,7 @@ def _descend(
     centre: int,
     targets: np.ndarray,
     n_positives: int,
+    n_targets: int,
     positive_rate: np.float32,
     negative_rate: np.float32,
     steps: np.ndarray,
@@ -141,14 +150,14 @@ def _descend(
         old_vector[k] = vectors[centre, k]
         squared_norm += old_vector[k] * old_vector[k]
 
-    for target, node in enumerate(targets):
-        logit = np.float32(0)
+    for target in range(n_targets):
+        node, logit = targets[target], np.float32(0)
         for k in components:
             logit += old_vector[k] * contexts[node, k]
         steps[target] = logit
 
     total_step = np.float32(0)
-    for target in range(len(targets)):
+    for target in range(n_targets):
         chance = _sigmoid(steps[target])
         if target < n_positives:
             steps[target] = positive_rate * (np.float32(1) - chance)
@@ -160,8 +169,8 @@ def _descend(
     # This bounds how far they could move a logit if all were one node.
     damping = MAX_LOGIT_CHANGE / max(MAX_LOGIT_CHANGE, total_step * squared_norm)
 
-    for target, node in enumerate(targets):
-        step = steps[target] * damping
+    for target in range(n_targets):
+        node, step = targets[target], steps[target] * damping
         for k in components:
             context = contexts[node, k]
             vectors[centre, k] += step * context

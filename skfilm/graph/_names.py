@@ -2,10 +2,8 @@
 
 import math
 import warnings
-from collections import Counter
 from collections.abc import Hashable, Mapping
 from difflib import get_close_matches
-from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -13,17 +11,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skfilm._cells import name_key, parse_lists
-from skfilm._schema import FILM_COLUMNS, LIST_COLUMNS, NUMBER_COLUMNS
+from skfilm._cells import name_key
+from skfilm._schema import FILM_COLUMNS, LIST_COLUMNS
 from skfilm._sequels import collection_starts, is_sequel
-from skfilm._validation import as_numbers
-from skfilm.tabular._columns import _amounts as as_amounts
+from skfilm.graph._credits import Credits, read_credits
 
 DEFAULT_COLUMNS = (*LIST_COLUMNS, "budget", "collection")
-
-# Fixed, so that a film's band doesn't depend on other films.
-_BAND_EDGES = [digit * 10**power for power in range(4, 12) for digit in (1, 2, 5)]
-_BANDS = [f"under {_BAND_EDGES[0]:,}", *(f"from {edge:,}" for edge in _BAND_EDGES)]
 
 
 def column_weights(columns: Any, films: pd.DataFrame) -> dict[Hashable, float]:
@@ -63,17 +56,19 @@ class NameIndex:
     def learn(self, films: pd.DataFrame, min_frequency: int) -> sparse.csr_array:
         """Learn the names, and return all the films' links, first films' included."""
         self.rows: dict[Hashable, dict[str, int]] = {}
-        names: list[tuple[Hashable, str, int]] = []
-        keys = {}
-        for column in self.weights:
-            keys[column], spellings = self._keys(films[column])
-            counts = Counter(chain.from_iterable(keys[column]))
-            common = sorted(key for key in counts if counts[key] >= min_frequency)
-            self.rows[column] = {key: len(names) + n for n, key in enumerate(common)}
-            names += [(column, spellings[key], counts[key]) for key in common]
-        self.names = pd.DataFrame(names, columns=["column", "name", "n_films"])
+        names: dict[str, list[Any]] = {"column": [], "name": [], "n_films": []}
+        credits = {c: read_credits(films[c], self.separator) for c in self.weights}
+        for column, (_, credited, keys, spellings) in credits.items():
+            counts = np.bincount(credited, minlength=len(keys))
+            common = np.flatnonzero(counts >= min_frequency).tolist()
+            rows = enumerate(common, start=len(names["name"]))
+            self.rows[column] = {keys[name]: row for row, name in rows}
+            names["column"] += [column] * len(common)
+            names["name"] += [spellings[name] for name in common]
+            names["n_films"] += counts[common].tolist()
+        self.names = pd.DataFrame(names)
         self.starts = collection_starts(films) if self.rows.get("collection") else {}
-        return self._matrix(keys, len(films))
+        return self._matrix(credits, len(films))
 
     def links(self, films: pd.DataFrame) -> sparse.csr_array:
         """Return the weight of the link from each film to each name."""
@@ -87,8 +82,10 @@ class NameIndex:
             warnings.warn(
                 f"X lacks the columns {absent}: they count as blank.", stacklevel=3
             )
-        keys = {c: self._keys(films[c])[0] for c in used if c in films}
-        return self.without_futures(self._matrix(keys, len(films)), films)
+        credits = {
+            c: read_credits(films[c], self.separator) for c in used if c in films
+        }
+        return self.without_futures(self._matrix(credits, len(films)), films)
 
     def without_futures(
         self, links: sparse.csr_array, films: pd.DataFrame
@@ -121,36 +118,14 @@ class NameIndex:
             raise ValueError(f"The graph has no {name!r} in {column!r}. {remedy}")
         return row
 
-    def _keys(self, cells: pd.Series) -> tuple[list[set[str]], dict[str, str]]:
-        """Return the keys of each cell's names, and a spelling for each key."""
-        names = _read_names(cells, self.separator)
-        keys = {name: name_key(name) for name in dict.fromkeys(chain(*names))}
-        spellings = {key: name for name, key in reversed(keys.items())}
-        return [{keys[name] for name in cell} for cell in names], spellings
-
     def _matrix(
-        self, keys: dict[Hashable, list[set[str]]], n_films: int
+        self, credits: dict[Hashable, Credits], n_films: int
     ) -> sparse.csr_array:
-        films, names, weights = [], [], []
-        for column, cells in keys.items():
+        links = sparse.csr_array((n_films, len(self.names)))
+        for column, (films, credited, keys, _) in credits.items():
             rows = self.rows[column]
-            for film, cell in enumerate(cells):
-                known = [rows[key] for key in cell if key in rows]
-                films += [film] * len(known)
-                names += known
-            weights += [self.weights[column]] * (len(names) - len(weights))
-        shape = n_films, len(self.names)
-        return sparse.csr_array((weights, (films, names)), shape=shape, dtype=float)
-
-
-def _read_names(cells: pd.Series, separator: str) -> list[list[str]]:
-    """Return each film's names in one column. A budget's name is its band."""
-    if cells.name == "budget":
-        budgets = as_amounts(cells)
-        bands = np.searchsorted(_BAND_EDGES, budgets, side="right")
-        is_known = (~np.isnan(budgets)).tolist()
-        return [[_BANDS[b]] * known for b, known in zip(bands, is_known, strict=True)]
-    if cells.name in NUMBER_COLUMNS or pd.api.types.is_float_dtype(cells):
-        # One blank turns a column of integers into floats, and 2001.0 is still 2001.
-        return [[] if math.isnan(n) else [f"{n:.15g}"] for n in as_numbers(cells)]
-    return parse_lists(cells, separator)
+            names = np.array([rows.get(key, -1) for key in keys], dtype=int)[credited]
+            ends = films[names >= 0], names[names >= 0]
+            weights = np.full(len(ends[0]), self.weights[column])
+            links += sparse.csr_array((weights, ends), shape=links.shape)
+        return links

@@ -31,9 +31,10 @@ class GraphNode2Vec(
     """Give each film a vector, close to those of films that share its names.
 
     `fit` links each film to its names and its budget band, never to another film, and
-    runs node2vec on that graph. Any film's vector, new or not, is the weighted mean of
-    its known names' vectors, or zeros if it has none. A name belongs to its column, and
-    matches whatever its case, accents or punctuation.
+    runs node2vec on that graph. Any film's vector, new or not, is the mean of its known
+    names' vectors, or zeros if it has none. Each name weighs its column's weight times
+    ``ln(n_films + 0.1)``. A name belongs to its column, and matches whatever its case,
+    accents or punctuation.
 
     A first film has a ``collection`` only because sequels followed, so walks never pass
     through one. A collection's vector is the mean of its training films', and only
@@ -58,7 +59,7 @@ class GraphNode2Vec(
         The most steps between two nodes that count as visited together.
     n_negatives : int, default=5
         The random nodes that each such pair is contrasted with.
-    learning_rate : float, default=0.025
+    learning_rate : float, default=0.05
         The first step size.
     min_frequency : int, default=1
         The least number of training films with a name. Most people appear once, so 2
@@ -102,7 +103,7 @@ class GraphNode2Vec(
         n_walks: int = 5,
         window: int = 5,
         n_negatives: int = 5,
-        learning_rate: float = 0.025,
+        learning_rate: float = 0.05,
         min_frequency: int = 1,
         separator: str = "|",
         n_jobs: int | None = None,
@@ -134,6 +135,10 @@ class GraphNode2Vec(
         self.links_ = self._index.without_futures(members, films)
         self._titles = films["title"].tolist() if "title" in films else []
 
+        # A name in one film only echoes that film, and no new film has such a name. At
+        # full weight, training films would look unlike new ones.
+        self._trust = np.log(self.names_["n_films"].to_numpy(dtype=float) + 0.1)
+
         n_walked = int((self.names_["column"] != "collection").sum())
         links = members[:, :n_walked]
         parameters = self.get_params()
@@ -141,19 +146,20 @@ class GraphNode2Vec(
             del parameters[name]
         graph = sparse.block_array([[None, links], [links.T, None]])
         vectors = embed_graph(graph, **parameters)[len(films) :]
-        collections = _mean(members[:, n_walked:].T, _mean(links, vectors))
+        film_vectors = _mean(links, vectors, self._trust)
+        collections = _mean(members[:, n_walked:].T, film_vectors, np.ones(len(films)))
         self.name_vectors_ = np.vstack([vectors, collections])
         self._n_features_out = self.n_components
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> NDArray[np.float32]:
         """Fit, and return the training films' vectors, just as `transform` would."""
-        return _mean(self.fit(X).links_, self.name_vectors_)
+        return _mean(self.fit(X).links_, self.name_vectors_, self._trust)
 
     def transform(self, X: Any) -> NDArray[np.float32]:
         """Return each film's vector, from the names that it shares with the graph."""
         check_is_fitted(self)
-        return _mean(self._index.links(as_frame(X)), self.name_vectors_)
+        return _mean(self._index.links(as_frame(X)), self.name_vectors_, self._trust)
 
     def nearest_names(
         self, name: str, column: str, *, k: int = 10, among: str | None = None
@@ -196,8 +202,11 @@ class GraphNode2Vec(
         return graph
 
 
-def _mean(weights: sparse.sparray, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Return a weighted mean of `vectors` for each row; zeros for an empty row."""
-    shares = sparse.csr_array(weights, copy=True)
+def _mean(
+    links: sparse.sparray, vectors: NDArray[np.float32], trust: NDArray[np.float64]
+) -> NDArray[np.float32]:
+    """Average the vectors that each row links to, by weight times trust; or give 0."""
+    shares = sparse.csr_array(links, copy=True)
+    shares.data *= trust[shares.indices]
     shares.data /= shares.sum(axis=1).repeat(np.diff(shares.indptr))
     return shares.astype(np.float32) @ vectors

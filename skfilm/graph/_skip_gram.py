@@ -48,6 +48,8 @@ def train_skip_gram(
         for group in range(n_groups)
     ]
 
+    spare_rows = [_aligned_zeros(1, n_components)[0] for _ in range(n_groups)]
+
     n_done = 0
     with ThreadPoolExecutor(n_groups) as pool:
         for walks in batches:
@@ -56,8 +58,10 @@ def train_skip_gram(
             batch = model, walks, seeds, learning_rate * (1 - progress)
             for shift in range(n_groups):
                 jobs = [
-                    pool.submit(train_on_walks, *batch, group, noises[group - shift])
-                    for group in range(n_groups)
+                    pool.submit(
+                        train_on_walks, *batch, group, noises[group - shift], row
+                    )
+                    for group, row in enumerate(spare_rows)
                 ]
                 for job in jobs:
                     job.result()

@@ -91,7 +91,8 @@ def _step_directly(
     """Take a step with no rejection, at a cost set by the smaller degree."""
     n_near = _list_near_links(links, previous, node, near_links)
     near_mass, far_share = 0.0, 1.0
-    for link in near_links[:n_near]:
+    for near in range(n_near):
+        link = near_links[near]
         share = links.cumulative[link] - _before(links, node, link)
         near_mass += share * (back if links.indices[link] == previous else 1.0)
         far_share -= share
@@ -99,7 +100,8 @@ def _step_directly(
         far_share = 0.0  # exactly, as a tiny q would magnify the rounding error
 
     mass = uniform(seed, 0) * (near_mass + far_share * far)
-    for link in near_links[:n_near]:
+    for near in range(n_near):
+        link = near_links[near]
         share = links.cumulative[link] - _before(links, node, link)
         mass -= share * (back if links.indices[link] == previous else 1.0)
         if mass < 0:
@@ -107,7 +109,8 @@ def _step_directly(
 
     # Pick a point among the far links, and move it past each near link before it.
     point = uniform(seed, 1) * far_share
-    for link in near_links[:n_near]:
+    for near in range(n_near):
+        link = near_links[near]
         if _before(links, node, link) <= point:
             point += links.cumulative[link] - _before(links, node, link)
     return _neighbour_at(links, node, point)
@@ -126,9 +129,8 @@ def _list_near_links(
                 near_links[n_near] = link
                 n_near += 1
     else:
-        for neighbour in links.indices[
-            links.indptr[previous] : links.indptr[previous + 1]
-        ]:
+        for earlier_link in range(links.indptr[previous], links.indptr[previous + 1]):
+            neighbour = links.indices[earlier_link]
             link = _find(links, node, neighbour)
             if neighbour != previous and link != END:
                 near_links[n_near] = link
