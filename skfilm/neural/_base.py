@@ -10,12 +10,12 @@ from typing import Any, NoReturn, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import sparse
 from sklearn.base import BaseEstimator
-from sklearn.utils import check_array, check_random_state, check_scalar
+from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted
 
 from skfilm.neural._backend import BaseWrapper, keras, tf
+from skfilm.neural._rows import average_one, check_weights, count_rows, take
 from skfilm.neural._storage import free_discarded_models, pack, unpack
 from skfilm.neural._training import Chunk, prediction_function, train
 
@@ -24,8 +24,7 @@ def _withheld(self: object) -> NoReturn:
     raise AttributeError(f"{type(self).__name__} does not offer this scikeras method.")
 
 
-# A dataclass spells out inherited parameters in each signature, as scikit-learn
-# requires.
+# A dataclass spells out inherited parameters in each signature, for scikit-learn.
 @dataclass(eq=False, repr=False, kw_only=True)
 class KerasEstimator(BaseWrapper):
     """A scikeras wrapper with today's scikit-learn contract, and a faster loop.
@@ -53,8 +52,7 @@ class KerasEstimator(BaseWrapper):
     random_state: int | np.random.RandomState | None = None
     verbose: bool = False
 
-    # scikeras takes every attribute for a parameter, and lets set_params invent new
-    # ones.
+    # scikeras takes every attribute for a parameter, and set_params may invent more.
     _get_param_names = vars(BaseEstimator)["_get_param_names"]
     set_params = BaseEstimator.set_params
     __repr__ = BaseEstimator.__repr__
@@ -80,53 +78,40 @@ class KerasEstimator(BaseWrapper):
         self._check_parameters()
         reset = not (self.warm_start and self.__sklearn_is_fitted__())
         if reset:
-            vars(self).pop("history_", None)
+            self.__dict__.pop("history_", None)
         inputs = self._prepare(X, reset=reset)
-        weights = _check_weights(sample_weight, _count_rows(inputs))
+        weights = check_weights(sample_weight, count_rows(inputs))
         targets = self._encode_targets(inputs, y, weights, reset=reset)
-        weights = _average_one(weights * self._class_weights(targets)).astype(
-            np.float32
-        )
+        weights = average_one(weights * self._class_weights(targets))
 
         # Our own seeds for everything: scikeras would seed the whole process.
         seed = self.random_state
         if seed is not None:
             seed = check_random_state(seed).randint(2**31)
         split_rng, seed_rng, rng = np.random.default_rng(seed).spawn(3)
-        training_rows, validation_rows = self._hold_out(
-            np.flatnonzero(weights), split_rng
-        )
+        training, validation = self._hold_out(np.flatnonzero(weights), split_rng)
         if reset:
             seeds = iter(lambda: int(seed_rng.integers(2**31)), None)
             self.model_ = self._build_model(inputs, seeds)
             self._graphs: dict[str | None, Callable[..., Any]] = {}
         else:
-            rng = rng.spawn(self.current_epoch + 1)[
-                -1
-            ]  # Not the first fit's batches again.
+            # A warm start must not replay the first fit's order of batches.
+            rng = rng.spawn(self.current_epoch + 1)[-1]
 
-        callbacks = list(self.callbacks or ())
-        if self.early_stopping:
-            stop = keras.callbacks.EarlyStopping(
-                patience=self.patience, restore_best_weights=True
-            )
-            callbacks.append(stop)
         model = self._trained_part()
-        model.compile(
-            self._make_optimizer(), self._make_loss(targets), jit_compile=False
-        )
+        loss = self._make_loss(targets)
+        model.compile(self._make_optimizer(), loss, jit_compile=False)
         free_discarded_models(model)
-        chunks = partial(self._chunks, inputs, targets, weights)
-        earlier = pd.DataFrame(
-            vars(self).pop("history_", None)
-        )  # A failed fit leaves none.
+        chunks = partial(self._chunks, inputs, targets, weights.astype(np.float32))
+        # Without history_ the estimator is unfitted, as it must be if training fails.
+        earlier = pd.DataFrame(self.__dict__.pop("history_", None))
         logs = train(
             model,
-            partial(chunks, training_rows, rng),
-            partial(chunks, validation_rows, None) if len(validation_rows) else None,
+            partial(chunks, training, rng),
+            partial(chunks, validation, None) if len(validation) else None,
             epochs=self.epochs,
-            steps=math.ceil(len(training_rows) / self.batch_size),
-            callbacks=callbacks,
+            steps=math.ceil(len(training) / self.batch_size),
+            callbacks=self._make_callbacks(),
             verbose=self.verbose,
         )
         self.history_ = pd.concat([earlier, pd.DataFrame(logs)]).to_dict("list")
@@ -136,7 +121,7 @@ class KerasEstimator(BaseWrapper):
         self, inputs: Any, rows: np.ndarray, rng: np.random.Generator | None
     ) -> Any:
         """Return the model's input for some rows; ``rng`` is None except to train."""
-        return _take(inputs, rows)
+        return take(inputs, rows)
 
     def _class_weights(self, targets: Any) -> np.ndarray | float:
         return 1.0
@@ -146,10 +131,19 @@ class KerasEstimator(BaseWrapper):
         return self.model_
 
     def _make_optimizer(self) -> keras.optimizers.Optimizer:
+        optimizer = keras.optimizers.get(self.optimizer)
+        config = optimizer.get_config()
         if isinstance(self.optimizer, str):
-            config = {"learning_rate": float(self.learning_rate)}
-            return type(keras.optimizers.get(self.optimizer)).from_config(config)
-        return type(self.optimizer).from_config(self.optimizer.get_config())
+            config["learning_rate"] = float(self.learning_rate)
+        return type(optimizer).from_config(config)
+
+    def _make_callbacks(self) -> list[keras.callbacks.Callback]:
+        stop = keras.callbacks.EarlyStopping(
+            patience=self.patience, restore_best_weights=True
+        )
+        return tf.nest.flatten(
+            [self.callbacks or [], [stop] if self.early_stopping else []]
+        )
 
     def _rows_per_call(self, inputs: Any) -> int:
         """Return how many rows to hand to TensorFlow at once."""
@@ -178,7 +172,7 @@ class KerasEstimator(BaseWrapper):
             bounds = np.cumsum([0, *map(len, group)], dtype=np.int32)
             yield Chunk(
                 self._batch(inputs, chosen, rng),
-                _take(targets, chosen),
+                take(targets, chosen),
                 weights[chosen],
                 bounds,
             )
@@ -205,7 +199,7 @@ class KerasEstimator(BaseWrapper):
         if part not in self._graphs:
             model = self.model_.get_layer(part) if part else self.model_
             self._graphs[part] = prediction_function(model)
-        rows = np.concatenate(self._order(inputs, np.arange(_count_rows(inputs)), None))
+        rows = np.concatenate(self._order(inputs, np.arange(count_rows(inputs)), None))
         blocks = []
         for start in range(0, len(rows), size := self._rows_per_call(inputs)):
             arrays = tf.nest.flatten(
@@ -245,37 +239,3 @@ class KerasEstimator(BaseWrapper):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__({name: unpack(value) for name, value in state.items()})
-
-
-def _count_rows(inputs: Any) -> int:
-    return inputs.shape[0] if sparse.issparse(inputs) else len(inputs)
-
-
-def _take(matrix: Any, rows: np.ndarray) -> np.ndarray:
-    return matrix[rows].toarray() if sparse.issparse(matrix) else matrix[rows]
-
-
-def _check_weights(sample_weight: ArrayLike | None, n_rows: int) -> np.ndarray:
-    if sample_weight is None:
-        return np.ones(n_rows)
-    weights = check_array(
-        sample_weight,
-        ensure_2d=False,
-        ensure_non_negative=True,
-        input_name="sample_weight",
-    )
-    if weights.shape != (n_rows,):
-        raise ValueError(
-            f"sample_weight has shape {weights.shape}. Give one for each of the "
-            f"{n_rows} rows."
-        )
-    return _average_one(weights)
-
-
-def _average_one(weights: np.ndarray) -> np.ndarray:
-    """Rescale weights, so that their unit can't tip the loss against the penalty."""
-    if not weights.any():
-        raise ValueError(
-            "Every row's weight is zero. Give at least one a positive weight."
-        )
-    return weights / weights[weights > 0].mean()

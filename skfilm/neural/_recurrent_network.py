@@ -75,7 +75,7 @@ class RecurrentNetwork(SharedVectorsMixin, TableInputMixin, HiddenLayers):
         self.text_column_ = names[0] if len(names) == 1 else self.text_column
         self.numeric_columns_ = [name for name in names if name != self.text_column_]
         self.n_features_in_ = len(names)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in names):
             self.feature_names_in_ = np.array(names, dtype=object)
 

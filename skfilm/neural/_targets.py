@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import ClassifierMixin, RegressorMixin
@@ -198,7 +199,15 @@ def _check_target(
             f"{type(estimator).__name__} requires y to be passed, but the target y is "
             "None."
         )
-    y = y.toarray() if sparse.issparse(y) else y
+    if sparse.issparse(y):
+        y = y.toarray()
+    elif isinstance(y, pd.Series | pd.DataFrame):
+        if n_missing := y.isna().to_numpy().sum():
+            raise ValueError(
+                f"y has {n_missing} missing (NaN) values. Drop their rows."
+            )
+        # check_array would turn nullable integers and booleans into floats.
+        y = y.astype(object).infer_objects()
     y = check_array(y, ensure_2d=False, dtype=dtype, input_name="y")
     if len(y) != n_rows:
         raise ValueError(

@@ -24,6 +24,14 @@ def test_string_labels_work_with_roc_auc():
     assert get_scorer("roc_auc")(model, X, labels) > 0.95
 
 
+@pytest.mark.parametrize(
+    ("dtype", "kind"), [("Int64", "i"), ("boolean", "b"), (object, "i")]
+)
+def test_pandas_labels_keep_their_kind(dtype, kind):
+    model = KerasDenseClassifier((), epochs=1).fit(X, pd.Series(y, dtype=dtype))
+    assert model.classes_.dtype.kind == kind
+
+
 def test_a_sparse_multi_label_target_gets_a_probability_for_each_label():
     labels = np.c_[X[:, :2] > 0, np.zeros(200)].astype(int)
     model = KerasDenseClassifier((16,), **QUICK).fit(X, sparse.csr_array(labels))
@@ -134,6 +142,7 @@ def test_an_overflowing_prediction_is_an_error():
     ("parameters", "features", "target", "message"),
     [
         ({}, np.where(X > 3, np.nan, X), y, "NaN"),
+        ({}, X, pd.Series(["hit", "flop", None, "hit"] * 50), "50 missing"),
         ({}, X, y[:-1], "200 and 199"),
         ({}, X, np.zeros(200), "one class"),
         ({}, X, X[:, 0], "continuous"),
