@@ -5,7 +5,6 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -80,8 +79,12 @@ def name_key(name: str) -> str:
 def _parse_literal(text: str) -> Any:
     """Parse JSON or a Python literal. Neither can run code."""
     try:
-        with suppress(ValueError):
-            return json.loads(text)
+        return json.loads(text)
+    except RecursionError:
+        raise _nesting_error() from None
+    except ValueError:
+        pass
+    try:
         # Quicker, and right for numpy's ['A' 'B'], which Python reads as ['AB'].
         if _QUOTED_NAMES.fullmatch(text):
             quoted = _QUOTED.findall(text)

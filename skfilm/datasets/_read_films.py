@@ -1,6 +1,8 @@
 """Any film file in, one film table out."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Literal
 
 import pandas as pd
@@ -78,5 +80,18 @@ def read_films(
 
 def read_film_table(path: Any, job: Job) -> pd.DataFrame:
     """Read films, and leave the report to the caller."""
-    tables = load_tables(open_sources(path), job)
-    return finish(combine([to_films(table, job) for table in tables], job))
+    with _collector_paused():
+        tables = load_tables(open_sources(path), job)
+        return finish(combine([to_films(table, job) for table in tables], job))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Save the quarter of the time that goes on searching new lists for cycles."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -10,7 +10,12 @@ from skfilm._matching import remember_watched
 from skfilm.datasets._read_films import read_film_table
 from skfilm.datasets._reading._catalogue import add_catalogue
 from skfilm.datasets._reading._combine import finish, load_tables, open_sources, stack
-from skfilm.datasets._reading._exports import RATING_COLUMNS, split_rated, to_ratings
+from skfilm.datasets._reading._exports import (
+    OTHER_TITLE,
+    RATING_COLUMNS,
+    split_rated,
+    to_ratings,
+)
 from skfilm.datasets._reading._files import File
 from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._movielens import is_movielens, read_movielens
@@ -94,7 +99,7 @@ def read_ratings(
         ratings = entries.join(films, on="movieId").drop(columns="movieId")
         watched = ratings[:0]
     else:
-        if {"ratings.csv", "watched.csv"} <= files.keys():
+        if "ratings.csv" in files and files.keys() & {"diary.csv", "watched.csv"}:
             entries = _letterboxd_entries(files, job)
         else:
             tables = load_tables(sources, job)
@@ -106,7 +111,7 @@ def read_ratings(
     for column, dtype in (("title", "str"), ("year", "float64")):
         if column not in ratings:
             ratings[column] = pd.Series(None, ratings.index, dtype)
-    ratings = finish(ratings, RATING_COLUMNS)
+    ratings = finish(ratings.drop(columns=OTHER_TITLE, errors="ignore"), RATING_COLUMNS)
     if len(watched):
         remember_watched(ratings, watched)
     job.warn()
@@ -122,7 +127,7 @@ def _by_bare_name(sources: list[pd.DataFrame | list[File]]) -> dict[str, File]:
 def _letterboxd_entries(files: dict[str, File], job: Job) -> pd.DataFrame:
     """Return the entries of Letterboxd's download."""
     wanted = [[files[name]] for name in _LETTERBOXD_FILES if name in files]
-    parts = [to_ratings(table, 5, job) for table in load_tables([*wanted], job)]
+    parts = [to_ratings(table, None, job) for table in load_tables([*wanted], job)]
     entries = stack(parts)
     # ratings.csv holds today's ratings, so the others only add films that it lacks.
     films = pd.MultiIndex.from_frame(entries.filter(["title", "year"]))

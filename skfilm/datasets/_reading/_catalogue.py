@@ -4,7 +4,7 @@ import pandas as pd
 
 from skfilm._matching import match_films
 from skfilm._schema import LIST_COLUMNS
-from skfilm.datasets._reading._exports import RATING_COLUMNS, names_of
+from skfilm.datasets._reading._exports import OTHER_TITLE, RATING_COLUMNS, names_of
 from skfilm.datasets._reading._job import Job
 
 
@@ -18,10 +18,16 @@ def add_catalogue(
     """
     if not any(c in films and c in catalogue for c in ("imdb_id", "title")):
         raise ValueError(
-            "The ratings and the catalogue can't be matched: both need a 'title', or both "
-            f"an 'imdb_id'. The catalogue has {list(catalogue)}."
+            "The ratings and the catalogue can't be matched: both need a 'title', or "
+            f"both an 'imdb_id'. The catalogue has {list(catalogue)}."
         )
     positions = match_films(films, catalogue)
+    if OTHER_TITLE in films and (positions < 0).any():
+        retitled = films.assign(title=films[OTHER_TITLE])
+        again = match_films(retitled, catalogue)
+        is_found = (positions < 0) & (again >= 0)
+        positions[is_found] = again[is_found]
+        films = films.assign(title=films["title"].mask(is_found, retitled["title"]))
     job.report(
         names_of(films)[positions < 0], "Films not in the catalogue, kept as they are"
     )

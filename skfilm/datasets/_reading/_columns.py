@@ -57,8 +57,8 @@ def choose_columns(table: pd.DataFrame, wanted: Collection[str], job: Job) -> So
             headers = [table.columns[position] for position, _ in best]
             if first < 0:
                 raise ValueError(
-                    f"columns= maps {headers} to {column!r}, but only columns of names, "
-                    "such as genres, can be merged. Choose one."
+                    f"columns= maps {headers} to {column!r}, but only columns of "
+                    "names, such as genres, can be merged. Choose one."
                 )
             job.notes.append(f"Of the columns {headers}, the first gave {column!r}")
             best = best[:1]
@@ -69,9 +69,9 @@ def choose_columns(table: pd.DataFrame, wanted: Collection[str], job: Job) -> So
 def find_column(table: pd.DataFrame, is_like: Callable[[str], object]) -> int | None:
     """Return the position of the first column whose filled cells all pass a test."""
     for position in range(table.shape[1]):
-        cells = table.iloc[:_N_SAMPLED, position].tolist()
-        texts = [cell for cell in cells if isinstance(cell, str) and cell]
-        if texts and all(map(is_like, texts)):
+        cells = table.iloc[:, position].iloc[:_N_SAMPLED].tolist()
+        texts = (cell for cell in cells if isinstance(cell, str) and cell)
+        if is_like(next(texts, "")) and all(map(is_like, texts)):
             return position
     return None
 

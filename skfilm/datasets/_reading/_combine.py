@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from skfilm._cells import name_key
-from skfilm._schema import FILM_COLUMNS, LIST_COLUMNS
+from skfilm._schema import FILM_COLUMNS, IDENTITY_COLUMNS, LIST_COLUMNS
 from skfilm.datasets._reading._columns import choose_columns
 from skfilm.datasets._reading._files import File, list_files
 from skfilm.datasets._reading._formats import from_frame, read_tables
@@ -14,7 +14,7 @@ from skfilm.datasets._reading._job import Job, file_of
 from skfilm.datasets._reading._layout import NoFilmTableError
 from skfilm.datasets._reading._text import as_texts
 
-_ID_HEADERS = ("imdbid", "movieid", "tmdbid", "filmid", "id")
+_ID_HEADERS = ("movieid", "tmdbid", "filmid", "id")
 _IDENTITY = ("title", "imdb_id", "synopsis")
 
 
@@ -49,9 +49,8 @@ def load_tables(
 
 def combine(tables: list[pd.DataFrame], job: Job) -> pd.DataFrame:
     """Stack film tables, and join those that only add to them, such as credits."""
-    adds_only = [_only_adds(set(table), set(map(name_key, table))) for table in tables]
-    if all(adds_only):
-        adds_only = [list(table) != list(tables[0]) for table in tables]
+    fullest = max(tables, key=_fullness)
+    adds_only = [_only_adds(table, fullest) for table in tables]
     main = [table for table, adds in zip(tables, adds_only, strict=True) if not adds]
     extra = [table for table, adds in zip(tables, adds_only, strict=True) if adds]
     films = _drop_repeats(stack(main), job)
@@ -101,7 +100,7 @@ def _main_tables(tables: list[pd.DataFrame], job: Job) -> list[pd.DataFrame]:
         return tables
     quiet = Job(columns=job.columns)
     columns = [set(choose_columns(table, HEADERS, quiet)) for table in tables]
-    fullest = max(columns, key=len)
+    fullest = max(columns, key=lambda own: ("crew" not in own, len(own)))
     kept = []
     for table, own in zip(tables, columns, strict=True):
         if own == fullest or "crew" in own:
@@ -116,11 +115,26 @@ def _main_tables(tables: list[pd.DataFrame], job: Job) -> list[pd.DataFrame]:
     return kept
 
 
-def _only_adds(columns: set[str], keys: set[str]) -> bool:
-    """Tell whether a table is about films that another lists, as credits are."""
-    credits = {"title", "imdb_id", "cast", "directors", "writers"}
-    is_credits = "crew" in keys and columns.intersection(FILM_COLUMNS) <= credits
-    return not keys.isdisjoint(_ID_HEADERS) and (is_credits or "title" not in columns)
+def _fullness(table: pd.DataFrame) -> tuple[bool, int]:
+    """Rank tables as the list of films, which credits and bare ids are not."""
+    return "title" in table and "crew" not in table, len(_facts_in(table))
+
+
+def _facts_in(table: pd.DataFrame) -> set[str]:
+    return set(table).intersection(FILM_COLUMNS).difference(IDENTITY_COLUMNS)
+
+
+def _only_adds(table: pd.DataFrame, fullest: pd.DataFrame) -> bool:
+    """Tell whether a table says more of another's films, and lists no others."""
+    facts = _facts_in(table)
+    if facts == _facts_in(fullest):
+        return False
+    is_credits = facts <= {"cast", "directors", "writers"} and "crew" in map(
+        name_key, table
+    )
+    has_id = "imdb_id" in table or bool(_own_id(table))
+    is_news = bool(facts) and facts.isdisjoint(_facts_in(fullest))
+    return is_credits or (has_id and is_news)
 
 
 def _join(
@@ -150,17 +164,21 @@ def _join(
 
 def _own_id(table: pd.DataFrame) -> str:
     headers = {name_key(header): header for header in table}
-    return next((headers[key] for key in _ID_HEADERS[1:] if key in headers), "")
+    return next((headers[key] for key in _ID_HEADERS if key in headers), "")
 
 
 def _drop_repeats(films: pd.DataFrame, job: Job) -> pd.DataFrame:
-    """Drop rows that repeat another in every column, and name their film."""
-    identity = [column for column in _IDENTITY if column in films]
-    if not identity:
-        return films
-    names = films[identity]
-    may_repeat = (names.duplicated(keep=False) & names.notna().any(axis=1)).to_numpy()
-    is_repeat = may_repeat.copy()
-    is_repeat[may_repeat] = films[may_repeat].map(repr).duplicated()
-    job.report(names.iloc[is_repeat, 0], "Exact repeats of an earlier row, dropped")
-    return films[~is_repeat] if is_repeat.any() else films
+    """Drop rows that repeat another exactly. Nameless rows may just be alike."""
+    for column in films.columns.intersection(_IDENTITY)[:1]:
+        may_repeat = films[column].duplicated(keep=False).to_numpy()
+        rows = films[may_repeat]
+        is_named = rows.filter(_IDENTITY).notna().any(axis="columns").to_numpy()
+        is_repeat = may_repeat.copy()
+        texts = pd.Series(map(repr, rows.to_numpy(object).tolist()), dtype=object)
+        is_repeat[may_repeat] = texts.duplicated().to_numpy() & is_named
+        if is_repeat.any():
+            job.report(
+                films[column][is_repeat], "Exact repeats of an earlier row, dropped"
+            )
+            return films[~is_repeat]
+    return films

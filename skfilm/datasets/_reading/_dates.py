@@ -1,8 +1,10 @@
 """Dates and years as people write them."""
 
 import datetime as dt
+import math
 import re
 import unicodedata
+from contextlib import suppress
 from typing import ClassVar, NamedTuple
 
 import dateutil.parser
@@ -10,7 +12,12 @@ import numpy as np
 import pandas as pd
 
 from skfilm.datasets._reading._job import Job
-from skfilm.datasets._reading._text import UnreadError, ambiguity_error, convert
+from skfilm.datasets._reading._text import (
+    UnreadError,
+    ambiguity_error,
+    convert,
+    distinct,
+)
 
 _FILM_YEARS = range(1870, 2200)
 # How far ahead a film with a two-digit year may be scheduled.
@@ -19,10 +26,14 @@ _LONGEST_DATE = 80
 _EXCEL_EPOCH = dt.datetime(1899, 12, 30)
 _UNIX_EPOCH = dt.datetime(1970, 1, 1)
 
+_ISO = r"(19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}:[0-9]{2})?"
 _YEAR = re.compile(r"(?<![\d.])(1[89]\d\d|2[01]\d\d)(?!\d)")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)")
-_YEAR_LAST = re.compile(r"(\d\d?)[-/. ](\d\d?)[-/. ](\d{4}|\d\d)(?:,? .*)?")
+_YEAR_LAST = re.compile(
+    r"(?:[A-Za-z]+,? )?(\d\d?) ?[-/.] ?(\d\d?) ?[-/.] ?(\d{4}|\d\d)(?:[,T ].*)?"
+)
+_ALL_IN_FIGURES = re.compile(r"\d+[^\w:]+\d+[^\w:]+\d++(?!:)")
 _REMARK = re.compile(r"(?<=.)[(\[].*")
 _SEASON = re.compile(
     r"q[1-4]|h[12]|spring|summer|autumn|fall|winter|early|mid|late|christmas|"
@@ -78,31 +89,50 @@ def parse_dates(
 
     `hint` is any order that the header states. `years` settle two-digit years.
     """
+    iso = texts.where(texts.str.fullmatch(_ISO))
+    dates = pd.to_datetime(
+        iso, format="ISO8601", errors="coerce", cache=False
+    ).dt.as_unit("us")
+    found = dates.dt.year.astype(float)
+    is_other = (dates.isna() & (texts != "")).to_numpy()
+    if is_other.any():
+        stated = found[is_other] if years is None else years[is_other]
+        moments = _parse_moments(texts[is_other], hint, stated.tolist(), job)
+        dates[is_other] = pd.array([m and m.date for m in moments], "datetime64[us]")
+        found[is_other] = np.array([m and m.year for m in moments], float)
+        # A column of nothing but years loses nothing.
+        if dates.notna().any() or not texts.str.fullmatch(r"\d*").all():
+            partial = texts[dates.isna() & found.notna()]
+            job.report(partial, f"{texts.name!r} has no day, and gave only a year")
+    return dates, found
+
+
+def _parse_moments(
+    texts: pd.Series, hint: str, years: list[float], job: Job
+) -> list[_Moment | None]:
     dayfirst = _is_day_first(texts, hint, job)
     # As pandas writes dates in JSON, where 0 is a day like any other.
-    in_milliseconds = any(len(t) > 11 and t[1:].isdecimal() for t in texts.tolist())
+    numbers = [
+        int(text) for text in distinct(texts[texts.str.fullmatch("-?[0-9]{1,15}")])
+    ]
+    in_milliseconds = any(abs(number) > 1e11 for number in numbers) or (
+        any(numbers) and not any(number % 86_400_000 for number in numbers)
+    )
     moments = convert(
         texts, lambda text: _parse_moment(text, dayfirst, in_milliseconds), object, job
     ).tolist()
 
-    latest = dt.date.today().year + _YEARS_AHEAD
-    stated = [np.nan] * len(texts) if years is None else years.tolist()
-    for position, moment in enumerate(moments):
+    far_future = dt.date.today().year + _YEARS_AHEAD
+    for position, (moment, stated) in enumerate(zip(moments, years, strict=True)):
         if moment and moment.year not in _FILM_YEARS:
-            limit = latest if np.isnan(stated[position]) else int(stated[position]) + 50
-            year = limit - (limit - moment.year) % 100
-            # An offset, as 29 February '00 doesn't exist in 1900.
-            shift = pd.DateOffset(year=year)
-            moments[position] = _Moment(year, moment.date and moment.date + shift)
-
-    dates = pd.Series([m and m.date for m in moments], texts.index, "datetime64[us]")
-    found = pd.Series([m and m.year for m in moments], texts.index, float)
-    if dates.notna().any() or not texts.str.fullmatch(r"\d*").all():
-        is_partial = dates.isna() & found.notna()
-        job.report(
-            texts[is_partial], f"{texts.name!r} has no day, and gave only a year"
-        )
-    return dates, found
+            latest = far_future if math.isnan(stated) else int(stated) + 50
+            year = latest - (latest - moment.year) % 100
+            moments[position] = _Moment(year, None)
+            with suppress(ValueError):  # 29 February '00 isn't a day of 1900.
+                moments[position] = _Moment(
+                    year, moment.date and moment.date.replace(year)
+                )
+    return moments
 
 
 def _is_day_first(texts: pd.Series, hint: str, job: Job) -> bool:
@@ -110,16 +140,15 @@ def _is_day_first(texts: pd.Series, hint: str, job: Job) -> bool:
     if job.dayfirst is not None:
         return job.dayfirst
     day_first, month_first, either = [], [], []
-    for text in dict.fromkeys(texts.tolist()):
-        if text[4:5] != "-" or text[1:2] == "-":
-            if match := _YEAR_LAST.fullmatch(_tidy(text)):
-                first, second = int(match[1]), int(match[2])
-                if 12 < first <= 31 and second <= 12:
-                    day_first.append(text)
-                elif 12 < second <= 31 and first <= 12:
-                    month_first.append(text)
-                elif first != second and max(first, second) <= 12:
-                    either.append(text)
+    for text in distinct(texts):
+        if match := _YEAR_LAST.fullmatch(_tidy(text)):
+            first, second = int(match[1]), int(match[2])
+            if 12 < first <= 31 and second <= 12:
+                day_first.append(text)
+            elif 12 < second <= 31 and first <= 12:
+                month_first.append(text)
+            elif first != second and max(first, second) <= 12:
+                either.append(text)
 
     remedy = "dayfirst=True or dayfirst=False"
     if day_first and month_first:
@@ -162,6 +191,8 @@ def _read_moment(text: str, dayfirst: bool, in_milliseconds: bool) -> _Moment:
         return _from_number(float(text), in_milliseconds)
     elif _SEASON.search(text) and (year_in := _YEAR.search(text)):
         return _Moment(int(year_in[1]))
+    elif _ALL_IN_FIGURES.search(text):
+        raise ValueError("dateutil would guess at the order")
     else:
         # A part that the text lacks shows as a difference between two defaults.
         date, again = (

@@ -7,16 +7,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
 from skfilm._cells import MAX_CELL_LENGTH
+from skfilm.datasets._reading._files import check_cells
 from skfilm.datasets._reading._job import Job, locate
 from skfilm.datasets._reading._layout import (
     HEADER_SEARCH_ROWS,
     find_header,
     is_blank,
     no_header_error,
+    report_captions,
     table_from_rows,
+    trim,
 )
 
 _SEPARATORS = ",;\t|"
@@ -30,58 +36,93 @@ def read_delimited(text: str, name: str, job: Job) -> pd.DataFrame:
         text = text.replace("\r\n", "\n")
         # A bare carriage return ends rows only in a file whose rows all end so.
         text = text.replace("\r", "\n" if text.count("\r") > text.count("\n") else " ")
-    lines = _LINE.findall(text)
-
+    top = [line[0] for line in islice(_LINE.finditer(text), HEADER_SEARCH_ROWS)]
     with _long_cells():
-        tops = {separator: _top_rows(lines, separator) for separator in _SEPARATORS}
-        found = {separator: find_header(top, job) for separator, top in tops.items()}
-        separator = max(found, key=lambda separator: found[separator].score)
-        if not found[separator].n_known:
-            raise no_header_error(name, [line.strip() for line in lines[:1]])
-        start = found[separator].position
-        rows = _split(lines, start, separator, name)
+        splits = {sep: [_split_line(line, sep) for line in top] for sep in _SEPARATORS}
+    found = {s: best for s, rows in splits.items() if (best := find_header(rows, job))}
+    if not found:
+        raise no_header_error(name, [line.strip() for line in top if line.strip()][:1])
+    separator = max(found, key=lambda separator: found[separator][0])
+    _, start = found[separator]
+    report_captions(dict(enumerate(top[:start], start=1)), f"{name} line", job)
 
+    body = text[sum(map(len, top[:start])) :]
+    width = len(splits[separator][start])
+    check_cells(body.count("\n"), width, name)
+    if body.startswith("tconst\t"):  # IMDb's data sets never quote, so quotes are text.
+        body = re.sub(r'(?<=\t)"[^\t\n]*', lambda cell: _quoted(cell[0]), body)
+    table = _read_regular(body, separator, width)
+    if table is not None:
+        table.index = (table.index + start + 1).rename(f"{name} line")
+        return trim(table[1:], table.iloc[0].tolist(), job)
+
+    rows = _split_rows(body, start + 1, separator, name)
     headers = rows.pop(start + 1)
     _settle_widths(rows, len(headers), separator, name, job)
     return table_from_rows(headers, rows, f"{name} line", job)
 
 
-def _top_rows(lines: list[str], separator: str) -> list[list[str]]:
-    """Split the first lines one by one, lest a stray quote in a title hide the rest."""
-    top = []
-    for line in islice(lines, HEADER_SEARCH_ROWS):
-        row: list[str] = []
-        with suppress(csv.Error):
-            row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        top.append(row)
-    return top
+def _split_line(line: str, separator: str) -> list[str]:
+    """Split a line by itself, lest a stray quote in a caption hide the header."""
+    with suppress(csv.Error):
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return []
 
 
-def _split(
-    lines: list[str], start: int, separator: str, name: str
+def _read_regular(body: str, separator: str, width: int) -> pd.DataFrame | None:
+    """Read full, properly quoted rows, each labelled with its line, or return None.
+
+    Arrow is several times quicker than the csv module, but it knows no line numbers,
+    and lets an unclosed quote swallow the lines after it.
+    """
+    content = body.encode(errors="replace")
+    octets = np.frombuffer(content, np.uint8)
+    quotes = np.flatnonzero(octets == ord('"'))
+    outside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])
+    beside_quotes = octets[outside[(outside >= 0) & (outside < len(octets))]]
+    if len(quotes) % 2 or beside_quotes.tobytes().translate(
+        None, f'"\n{separator}'.encode()
+    ):
+        return None
+    line_ends = np.flatnonzero(octets[:-1] == ord("\n"))
+    ends_a_row = np.searchsorted(quotes, line_ends) % 2 == 0
+    first_lines = np.flatnonzero(np.concatenate([[True], ends_a_row]))
+    names = list(map(str, range(width)))
+    try:
+        cells = pyarrow.csv.read_csv(
+            pa.BufferReader(content),
+            pyarrow.csv.ReadOptions(use_threads=False, column_names=names),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return cells.combine_chunks().to_pandas(use_threads=False).set_axis(first_lines)
+
+
+def _split_rows(
+    body: str, first: int, separator: str, name: str
 ) -> dict[int, list[str]]:
     """Return the rows that aren't blank, by the number of the line that each starts."""
-    # IMDb's data sets never quote, so a title there may open with a quotation mark.
-    is_unquoted = lines[start].startswith("tconst\t")
-    reader = csv.reader(
-        islice(lines, start, None),
-        delimiter=separator,
-        skipinitialspace=True,
-        strict=True,
-        quoting=csv.QUOTE_NONE if is_unquoted else csv.QUOTE_MINIMAL,
-    )
+    lines = _LINE.findall(body)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     rows = {}
-    number = start + 1
+    number = first
     try:
-        for row in reader:
-            if not is_blank(row):
-                rows[number] = row
-            number = start + reader.line_num + 1
+        with _long_cells():
+            for row in reader:
+                if not is_blank(row):
+                    rows[number] = row
+                number = first + reader.line_num
     except csv.Error as error:
         raise ValueError(
             f"{name} line {number} can't be split into cells ({error}): "
-            f"{lines[number - 1][:60]!r}. Close its quotes, and double any inside a "
-            f"cell. A cell may hold {MAX_CELL_LENGTH:,} characters."
+            f"{lines[number - first][:60]!r}. Close its quotes, and double any inside "
+            f"a cell. A cell may hold {MAX_CELL_LENGTH:,} characters."
         ) from error
     return rows
 
@@ -102,13 +143,17 @@ def _settle_widths(
     if len(long) and job.on_bad_rows == "error":
         raise ValueError(
             f"{locate(long)} has {len(rows[long.index[0]])} fields, but the header has "
-            f"{width} ({len(long)} such rows in all). Put quotes around cells that hold "
+            f"{width} ({len(long)} such rows in all). Quote the cells that hold "
             f"{separator!r}, or pass on_bad_rows='skip' to leave such rows out."
         )
     for number in long.index:
         del rows[number]
     job.report(long, "Rows with too many fields, skipped")
     job.report(lines.drop(long.index), "Rows with too few fields, blank at the end")
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
 
 
 @contextmanager

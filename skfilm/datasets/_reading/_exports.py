@@ -3,7 +3,7 @@
 import pandas as pd
 
 from skfilm._cells import name_key
-from skfilm._schema import FILM_COLUMNS
+from skfilm._schema import FILM_COLUMNS, IDENTITY_COLUMNS
 from skfilm.datasets._reading._columns import Sources, choose_columns
 from skfilm.datasets._reading._dates import parse_dates
 from skfilm.datasets._reading._films import drop_series, infer_type, parse_films
@@ -13,7 +13,10 @@ from skfilm.datasets._reading._text import as_texts
 from skfilm.datasets._reading._units import best_rating
 
 RATING_COLUMNS = ("title", "year", "user_rating", "rated_on", "user")
+# A second chance of a match in a catalogue that has no ids.
+OTHER_TITLE = "other title"
 
+_PLAIN_RATING = {"rating", "score", "nota", "puntuacion", "评分"}
 # Ours, and FilmAffinity's.
 _OUT_OF_TEN = {"userrating", "notausuario"}
 
@@ -29,6 +32,8 @@ def to_ratings(table: pd.DataFrame, scale: float | None, job: Job) -> pd.DataFra
             f"{file_of(table)} names no films: it has no title or IMDb id among "
             f"{list(table)}. For MovieLens, give the whole folder or zip."
         )
+    if "user_rating" not in sources and "watched" not in file_of(table).lower():
+        raise no_ratings_error(file_of(table), job)
 
     entries = entries.assign(user_rating=float("nan"), rated_on=pd.NaT)
     entries["rated_on"] = entries["rated_on"].astype("datetime64[us]")
@@ -45,19 +50,20 @@ def to_ratings(table: pd.DataFrame, scale: float | None, job: Job) -> pd.DataFra
         entries["rated_on"], _ = parse_dates(texts, meaning.unit, job)
     for position, _ in sources.get("user", []):
         entries["user"] = infer_type(table.iloc[:, position])
+    for position, header in enumerate(table.columns):
+        if name_key(header) == "originaltitle":
+            entries[OTHER_TITLE] = as_texts(table.iloc[:, position])
     return entries
 
 
 def split_rated(entries: pd.DataFrame, job: Job) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return each film's latest rating, and the films watched but never rated."""
+    is_named = entries.filter(IDENTITY_COLUMNS).notna().any(axis="columns")
+    job.report(entries["user_rating"][~is_named], "Ratings that name no film, left out")
+    entries = entries[is_named]
     is_rated = entries["user_rating"].notna().to_numpy()
     if not is_rated.any():
-        raise ValueError(
-            "The file holds no ratings of films by its owner. If it is a watchlist or a "
-            "catalogue, load it with read_films. If a column does hold them, name it: "
-            "columns={'Header': 'user_rating'}."
-            + "".join(f"\n- {note}" for note in job.notes)
-        )
+        raise no_ratings_error("The file", job)
     film = entries.filter(["user", "imdb_id", "title", "year"]).reset_index(drop=True)
     if "imdb_id" in film:  # A title changes with the language of an export.
         by_name = film.columns.intersection(["title", "year"])
@@ -74,23 +80,33 @@ def split_rated(entries: pd.DataFrame, job: Job) -> tuple[pd.DataFrame, pd.DataF
     return entries[is_rated & is_last], entries[was_watched]
 
 
+def no_ratings_error(name: str, job: Job) -> ValueError:
+    """Return the error for a file that is not what `read_ratings` takes."""
+    return ValueError(
+        f"{name} holds no ratings of films by its owner. If it is a watchlist or a "
+        "catalogue, load it with read_films. If a column does hold them, name it: "
+        "columns={'Header': 'user_rating'}."
+        + "".join(f"\n- {note}" for note in job.notes)
+    )
+
+
 def names_of(entries: pd.DataFrame) -> pd.Series:
     """Return what to call each entry in a report."""
     return entries["title" if "title" in entries else "imdb_id"]
 
 
 def _read_as_personal(sources: Sources, table: pd.DataFrame) -> None:
-    """In a person's own list, a plain "Rating" is theirs, and "Date" is when they gave it."""
+    """In a person's list, a plain "Rating" is theirs, and "Date" is its date."""
 
     def header_of(column: str) -> str:
-        ((position, meaning), *_) = sources[column]
-        return name_key(table.columns[position].removesuffix(meaning.unit))
+        for position, meaning in sources.get(column, []):
+            return name_key(table.columns[position].removesuffix(meaning.unit))
+        return ""
 
-    is_own_list = "user_rating" not in sources and "votes" not in sources
-    if is_own_list and "rating" in sources:
-        if header_of("rating") in ("rating", "score", "nota", "puntuacion", "评分"):
-            sources["user_rating"] = sources.pop("rating")
-    if "release_date" in sources and header_of("release_date") in ("date", "fecha"):
+    is_own_list = sources.keys().isdisjoint(["user_rating", "votes", "revenue"])
+    if is_own_list and header_of("rating") in _PLAIN_RATING:
+        sources["user_rating"] = sources.pop("rating")
+    if header_of("release_date") in ("date", "fecha"):
         sources.setdefault("rated_on", sources.pop("release_date"))
 
 

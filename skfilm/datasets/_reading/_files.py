@@ -16,15 +16,17 @@ from typing import IO, Any
 
 MAX_BYTES = 2**30
 MAX_CELLS = 50_000_000
+MAX_COLUMNS = 20_000
 
 ZIP_MAGIC = b"PK\x03\x04"
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
+    b"BZh9": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
 _TABLE_SUFFIXES = {".csv", ".tsv", ".dat", ".json", ".jsonl", ".ndjson", ".xlsx"}
 _TABLE_SUFFIXES |= {".parquet", ".txt"}
+_LITTER = (".", "~$", "readme", "license")
 _DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError)
 
 
@@ -52,7 +54,7 @@ def list_files(source: Any) -> list[File]:
         content = _read_within_limit(source, name)
     elif not isinstance(source, str | os.PathLike):
         raise TypeError(
-            f"Expected a path, an open file or a frame, but got {type(source).__name__}."
+            f"Expected a path, an open file or a frame, not {type(source).__name__}."
         )
     elif (path := Path(source).expanduser()).is_dir():
         files = [
@@ -91,7 +93,7 @@ def unpacking(name: str, *errors: type[Exception]) -> Iterator[None]:
         yield
     except (*_DAMAGE, zipfile.BadZipFile, *errors) as error:
         raise ValueError(
-            f"{name} is damaged, cut off or locked ({error}). Save or download it again."
+            f"{name} is damaged, cut off or locked ({error}). Fetch it again."
         ) from error
 
 
@@ -105,10 +107,10 @@ def check_bytes(n_bytes: int, name: str) -> None:
 
 def check_cells(n_rows: int, n_columns: int, name: str) -> None:
     """Refuse a table that a small, sparse file would blow up into."""
-    if n_rows * n_columns > MAX_CELLS:
+    if n_rows * n_columns > MAX_CELLS or n_columns > MAX_COLUMNS:
         raise ValueError(
             f"{name} has {n_rows:,} rows of {n_columns:,} columns, over the limit of "
-            f"{MAX_CELLS:,} cells. Split it, or remove columns."
+            f"{MAX_CELLS:,} cells or {MAX_COLUMNS:,} columns. Split it."
         )
 
 
@@ -139,10 +141,10 @@ def _tables_among(files: list[File], container: str) -> list[File]:
         file
         for file in files
         if _TABLE_SUFFIXES.intersection(PurePosixPath(file.name.lower()).suffixes)
-        and not any(part.startswith((".", "~$")) for part in file.name.split("/"))
+        and not any(part.startswith(_LITTER) for part in file.name.lower().split("/"))
     ]
     if not tables:
         raise ValueError(
-            f"{container} holds no CSV, xlsx, JSON or Parquet file. Save the table as one."
+            f"{container} holds no CSV, xlsx, JSON or Parquet file. Add one."
         )
     return sorted(tables, key=lambda file: (file.name.count("/"), file.name))

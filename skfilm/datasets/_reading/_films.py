@@ -16,35 +16,29 @@ from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._lists import parse_crew, parse_names
 from skfilm.datasets._reading._numbers import (
     parse_money,
-    parse_ratings,
+    parse_public_ratings,
     parse_runtimes,
     parse_votes,
 )
-from skfilm.datasets._reading._text import as_texts, convert
-from skfilm.datasets._reading._units import amount_unit, best_rating
+from skfilm.datasets._reading._text import as_texts
+from skfilm.datasets._reading._units import amount_unit
 
-
-def _by_cell(
-    parse: Callable[[str], Any], dtype: str = "str"
-) -> Callable[..., pd.Series]:
-    return lambda texts, unit, job: convert(texts, parse, dtype, job)
-
-
-_PARSERS: dict[str, Callable[[pd.Series, str, Job], pd.Series]] = {
-    "imdb_id": _by_cell(_text.parse_imdb_id),
-    "title": lambda texts, unit, job: _text.parse_title(texts),
-    "year": lambda texts, unit, job: parse_years(texts, job),
-    "synopsis": _by_cell(_text.parse_prose),
-    "collection": _by_cell(_text.parse_collection),
-    "sequel": _by_cell(_text.parse_truth, "boolean"),
+_PARSERS: dict[str, Callable[[pd.Series, Job], pd.Series]] = {
+    "imdb_id": _text.parse_imdb_ids,
+    "title": lambda texts, job: _text.parse_titles(texts),
+    "year": parse_years,
+    "synopsis": _text.parse_prose,
+    "collection": _text.parse_collections,
+    "sequel": _text.parse_truths,
+    "certificate": _text.parse_prose,
+    "poster": _text.parse_prose,
+}
+# These also take the unit that their header states.
+_MEASURE_PARSERS: dict[str, Callable[[pd.Series, str, Job], pd.Series]] = {
     "budget": parse_money,
-    "runtime": parse_runtimes,
-    "certificate": _by_cell(_text.parse_prose),
-    "poster": _by_cell(_text.parse_prose),
     "revenue": parse_money,
-    "rating": lambda texts, unit, job: parse_ratings(
-        texts, best_rating(unit) or 10, job
-    ),
+    "runtime": parse_runtimes,
+    "rating": parse_public_ratings,
     "votes": parse_votes,
 }
 # IMDb's kinds of title that aren't films, in the languages of its site.
@@ -78,25 +72,22 @@ def parse_films(table: pd.DataFrame, sources: Sources, job: Job) -> pd.DataFrame
             ]
             films[column] = parts[0] if len(parts) == 1 else _merge_lists(parts)
         elif column in _PARSERS:
+            films[column] = _PARSERS[column](as_texts(table.iloc[:, position]), job)
+        elif column in _MEASURE_PARSERS:
             texts = as_texts(table.iloc[:, position])
             if column in ("budget", "revenue"):
                 texts = _in_dollars(texts, column, table, job)
-            films[column] = _PARSERS[column](texts, meaning.unit, job)
+            films[column] = _MEASURE_PARSERS[column](texts, meaning.unit, job)
 
     for position, _ in sources.get("crew", []):
         for column, names in parse_crew(table.iloc[:, position], job).items():
             if any(names):
                 films.setdefault(column, names)
-    if "imdb_id" not in films:
-        if (link := find_column(table, _IMDB_LINK.search)) is not None:
-            films["imdb_id"] = _PARSERS["imdb_id"](
-                as_texts(table.iloc[:, link]), "", job
-            )
+    link = None if "imdb_id" in films else find_column(table, _IMDB_LINK.search)
+    if link is not None:
+        films["imdb_id"] = _text.parse_imdb_ids(as_texts(table.iloc[:, link]), job)
     if "title" in films and "year" not in films:
-        titled = films["title"].str.extract(_YEAR_IN_TITLE)
-        if titled[1].notna().mean() > 0.5:
-            films["title"] = titled[0].fillna(films["title"])
-            films["year"] = titled[1].astype(float)
+        films |= _years_in_titles(films["title"])
     for position, meaning in sources.get("release_date", []):
         texts = as_texts(table.iloc[:, position])
         dates, years = parse_dates(texts, meaning.unit, job, films.get("year"))
@@ -133,6 +124,14 @@ def to_films(table: pd.DataFrame, job: Job) -> pd.DataFrame:
     return pd.concat([films, pd.DataFrame(others, table.index)], axis="columns")
 
 
+def _years_in_titles(titles: pd.Series) -> dict[str, pd.Series]:
+    """Split titles like "Heat (1995)", where that is the table's habit."""
+    if not titles.str.match(_YEAR_IN_TITLE).mean() > 0.5:
+        return {}
+    parts = titles.str.extract(_YEAR_IN_TITLE)
+    return {"title": parts[0].fillna(titles), "year": parts[1].astype(float)}
+
+
 def _merge_lists(parts: list[list[list[str]]]) -> list[list[str]]:
     return [parse_list(cells) for cells in zip(*parts, strict=True)]
 
@@ -156,14 +155,15 @@ def _in_dollars(
 
 def infer_type(cells: pd.Series) -> pd.Series:
     """Type a column that we don't know, where that loses nothing, such as a zero."""
-    if cells.dtype != object:
+    if cells.dtype == object:
+        values = [None if isinstance(c, str) and not c else c for c in cells.tolist()]
+        if not all(cell is None or isinstance(cell, str) for cell in values):
+            return pd.Series(values, cells.index, dtype=object).infer_objects()
+    elif cells.dtype != "str":
         return cells
-    values = [None if isinstance(c, str) and not c else c for c in cells.tolist()]
-    if not all(cell is None or isinstance(cell, str) for cell in values):
-        return pd.Series(values, cells.index, dtype=object).infer_objects()
-    texts = as_texts(cells).astype("str")
+    texts = as_texts(cells)
     if texts.str.fullmatch(_PLAIN_NUMBER).all():
         return pd.to_numeric(texts.astype(object))
-    if texts.isin(["True", "False"]).all():
+    if texts.iloc[0] in ("True", "False") and texts.isin(["True", "False"]).all():
         return texts == "True"
     return texts.mask(texts == "")

@@ -1,17 +1,17 @@
 """Where the films are in a grid: under the header, and above any totals or notes."""
 
 import re
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from skfilm._schema import NUMBER_COLUMNS
+from skfilm._schema import IDENTITY_COLUMNS, NUMBER_COLUMNS
 from skfilm.datasets._reading._files import check_cells
-from skfilm.datasets._reading._headers import count_known, read_header
+from skfilm.datasets._reading._headers import known_in, read_header
 from skfilm.datasets._reading._job import Job
-from skfilm.datasets._reading._text import MISSING, as_text
+from skfilm.datasets._reading._text import MISSING, as_text, as_texts
 
 HEADER_SEARCH_ROWS = 30
 
@@ -19,33 +19,40 @@ _TOTAL = re.compile(
     r"((grand )?totals?|sum|average|promedio|合计|总计):?", re.IGNORECASE
 )
 _FOOTNOTE = re.compile(r"```|# |(source|notes?|fuente|来源|注)[:：]", re.IGNORECASE)
+_MEASURED = (*NUMBER_COLUMNS, "release_date", "user_rating")
+_UNIT = re.compile(r"\D+|\(?([01]-|/|out of )(5|10|100)\)?")
 _YEAR = re.compile(r"(19|20)\d\d")
+
+
+Score = tuple[int, bool, float]
 
 
 class NoFilmTableError(ValueError):
     """The file holds something other than films, which an archive may well do."""
 
 
-class Found(NamedTuple):
-    """The row most like a header."""
+def find_header(rows: Sequence[Sequence[Any]], job: Job) -> tuple[Score, int] | None:
+    """Return the score and position of the row most like a header, if any is."""
+    scores = {}
+    for position, row in enumerate(rows):
+        known = known_in(row, job)
+        filled = [str(cell) for cell in row if cell != ""]
+        # One word among numbers is a film's row: "Movie" as its type, say.
+        if len(known) > 1 or (known and not any(map(str.isdigit, filled))):
+            # Of rows that name as many columns: not a caption, then the usual names.
+            scores[position] = len(known), len(filled) > 1, -sum(known.values())
+    if not scores:
+        return None
+    best = max(scores, key=scores.__getitem__)
+    return scores[best], best
 
-    n_known: int
-    is_wide: bool
-    position: int
 
-    @property
-    def score(self) -> tuple[int, bool, int]:
-        """Rank by film columns named; then a lone caption loses, then the first wins."""
-        return self.n_known, self.is_wide, -self.position
-
-
-def find_header(rows: Sequence[Sequence[Any]], job: Job) -> Found:
-    """Return the row that names the most film columns."""
-    found = [
-        Found(count_known(row, job), sum(cell != "" for cell in row) > 1, position)
-        for position, row in enumerate(rows)
-    ]
-    return max(found, key=lambda row: row.score, default=Found(0, False, 0))
+def report_captions(rows: dict[int, str], place: str, job: Job) -> None:
+    """Report the rows above a header."""
+    captions = {number: text for number, text in rows.items() if text.strip(",;\t\n ")}
+    job.report(
+        pd.Series(captions).rename_axis(place), "Rows above the header, left out"
+    )
 
 
 def no_header_error(name: str, first_row: Sequence[Any]) -> NoFilmTableError:
@@ -53,44 +60,61 @@ def no_header_error(name: str, first_row: Sequence[Any]) -> NoFilmTableError:
     if is_blank(first_row):
         return NoFilmTableError(f"{name} is empty. Save or download it again.")
     return NoFilmTableError(
-        f"{name} has no header that names a film column, such as 'title' or 'year'. It "
+        f"{name} has no header that names a film column, such as 'title'. It "
         f"starts with {str(first_row)[:200]}. Add a header row, or say what its headers "
         "mean: columns={'Header': 'title'}."
     )
 
 
-def is_blank(row: Sequence[Any]) -> bool:
+def is_blank(row: Iterable[Any]) -> bool:
     """Tell whether a row holds nothing but spaces."""
     return not any(map(as_text, row))
 
 
 def table_from_rows(
-    headers: list[str], rows: dict[int, list[Any]], place: str, job: Job
+    headers: list[Any], rows: dict[int, list[Any]], place: str, job: Job
 ) -> pd.DataFrame:
     """Return the numbered rows below a header as a raw table."""
     check_cells(len(rows), len(headers), place.rsplit(" ", 1)[0])
     for row in rows.values():
         row += [""] * (len(headers) - len(row))
-    not_films = [number for number, row in rows.items() if row == headers]
-    headers = [as_text(header) for header in headers]
-    for number in reversed(rows):
-        if not _is_footer(rows[number]):
+    index = pd.Index(list(rows), dtype=int, name=place)
+    cells = pd.DataFrame(list(rows.values()), index, range(len(headers)), dtype=object)
+    return trim(cells, headers, job)
+
+
+def trim(cells: pd.DataFrame, headers: list[Any], job: Job) -> pd.DataFrame:
+    """Put headers on a grid, and leave out the rows and columns that hold no film."""
+    headers = list(map(as_text, headers))
+    table = cells.set_axis(headers, axis="columns")
+    if len(blank := _rows_equal_to(table, [""] * len(headers))):
+        table = table.drop(blank)
+
+    not_films = _rows_equal_to(table, headers).tolist() if len(headers) > 1 else []
+    for number in table.index[::-1]:
+        if not _is_footer(table.loc[number].tolist()):
             break
         not_films.append(number)
-    if rows and (with_units := _join_units(headers, next(iter(rows.values())), job)):
-        headers = with_units
-        not_films.append(next(iter(rows)))
+    if len(table) and (with_units := _join_units(headers, table.iloc[0].tolist(), job)):
+        table = table.set_axis(with_units, axis="columns")
+        not_films.append(table.index[0])
+    if not_films:
+        rows = table.loc[sorted(set(not_films))].map(as_text)
+        what = "Rows of headers, units, totals or notes, left out"
+        job.report(rows.agg(" ".join, axis="columns"), what)
+        table = table.drop(rows.index)
 
-    left_out = {n: " ".join(map(as_text, rows.pop(n))) for n in sorted(set(not_films))}
-    job.report(
-        pd.Series(left_out).rename_axis(place),
-        "Rows of headers, units, totals or notes, left out",
-    )
-    cells = np.array(list(rows.values()), dtype=object).reshape(-1, len(headers))
-    index = pd.Index(list(rows), dtype=int, name=place)
-    table = pd.DataFrame(cells, index, headers, dtype=object)
-    is_kept = [bool(h) or not is_blank(cells[:, i]) for i, h in enumerate(headers)]  # type: ignore[arg-type]
-    return table.loc[:, is_kept]
+    is_kept = [bool(h) or not is_blank(table.iloc[:, i]) for i, h in enumerate(headers)]
+    return table if all(is_kept) else table.loc[:, is_kept]
+
+
+def _rows_equal_to(table: pd.DataFrame, row: list[str]) -> pd.Index:
+    positions = np.arange(len(table))
+    for column, text in enumerate(row):
+        if len(positions):
+            cells = table.iloc[:, column].iloc[positions]
+            positions = positions[(as_texts(cells) == text).to_numpy()]
+    return table.index[positions]
 
 
 def _is_footer(row: list[Any]) -> bool:
@@ -104,16 +128,19 @@ def _is_footer(row: list[Any]) -> bool:
 
 def _join_units(headers: list[str], row: list[Any], job: Job) -> list[str] | None:
     """Return the headers with this row's units added, or None if it holds a film."""
+    if known_in(headers, job).keys().isdisjoint(IDENTITY_COLUMNS):
+        return None
     joined = []
     for header, cell in zip(headers, map(as_text, row), strict=True):
         meaning = read_header(header, job)
         column = meaning.column if meaning else None
-        if not cell or (cell in MISSING and column != "title"):
+        if not cell or (column != "title" and cell in MISSING) or column is None:
             joined.append(header)
-        elif column in (*NUMBER_COLUMNS, "release_date") and not cell[0].isdigit():
+        elif column in _MEASURED and _UNIT.fullmatch(cell):
             joined.append(f"{header} ({cell.strip('()[]')})")
-            if any(map(str.isdigit, cell)):
-                return None
         else:
             return None
-    return joined
+    # Unknown columns may hold the only sign of a film.
+    return (
+        joined if joined != headers or MISSING.issuperset(map(as_text, row)) else None
+    )

@@ -1,9 +1,10 @@
-"""MovieLens: many people's ratings in one file, and the films that they name in others."""
+"""MovieLens: many people's ratings in one file, and their films in others."""
 
 import io
 
 import pandas as pd
 
+from skfilm.datasets._reading._exports import OTHER_TITLE
 from skfilm.datasets._reading._files import File, unpacking
 from skfilm.datasets._reading._films import to_films
 from skfilm.datasets._reading._formats import decode, read_tables
@@ -29,9 +30,11 @@ def read_movielens(
         )
         movies_file = _as_csv(files["movies.dat"], "movieId::title::genres", job)
 
-    films = _by_id(movies_file, job)
+    films = _by_id(movies_file, "title", job)
+    # As in "Seven (a.k.a. Se7en)".
+    films[OTHER_TITLE] = films["title"].str.replace(r" \(.*\)$", "", regex=True)
     if "links.csv" in files:
-        films = films.join(_by_id(files["links.csv"], job).filter(["imdb_id"]))
+        films = films.join(_by_id(files["links.csv"], "imdb_id", job)["imdb_id"])
 
     # Tens of millions of machine-written rows: too many to look at cell by cell.
     content = ratings_file.read()
@@ -42,7 +45,7 @@ def read_movielens(
         )
     if not ratings["stars"].between(0, 5).all():
         raise ValueError(
-            f"{ratings_file.name} isn't MovieLens's, whose third column is up to 5 stars. "
+            f"{ratings_file.name} isn't MovieLens's, whose ratings are up to 5. "
             "To read it by its headers, give its own path."
         )
     ratings["user_rating"] = 2 * ratings.pop("stars")
@@ -53,12 +56,12 @@ def read_movielens(
     return ratings[is_listed], films[films.index.isin(ratings["movieId"])]
 
 
-def _by_id(file: File, job: Job) -> pd.DataFrame:
+def _by_id(file: File, column: str, job: Job) -> pd.DataFrame:
     films = to_films(read_tables(file, job)[0], job)
-    if "movieId" not in films or not films["movieId"].is_unique:
+    if not {"movieId", column} <= set(films) or not films["movieId"].is_unique:
         raise ValueError(
-            f"{file.name} isn't MovieLens's, which has one row for each movieId. To read "
-            "the ratings beside it, give their own path."
+            f"{file.name} isn't MovieLens's, which has one row for each movieId. To "
+            "read the ratings beside it, give their own path."
         )
     return films.set_index("movieId")
 

@@ -3,17 +3,24 @@
 import math
 import re
 import unicodedata
-from functools import partial
+from contextlib import suppress
+from functools import cache, partial
 
 import pandas as pd
 from price_parser import parse_price
 
 from skfilm.datasets._reading._job import Job
-from skfilm.datasets._reading._text import UnreadError, ambiguity_error, convert
+from skfilm.datasets._reading._text import (
+    UnreadError,
+    ambiguity_error,
+    convert,
+    distinct,
+)
 from skfilm.datasets._reading._units import amount_unit, best_rating, minutes_unit
 
 _LONGEST_NUMBER = 60
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_WHOLE = r"[0-9]{1,15}(\.0)?"
 _DIGITS = re.compile(r"\.?\d(?:[\d.,' ]*\d)?")
 _WELL_GROUPED = re.compile(r"(\d*|\d{1,3}([.,' ])(\d\d\2)*\d{3}(\2\d{3})*)([.,]\d+)?")
 _TWO_READINGS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
@@ -22,7 +29,8 @@ _FOOTNOTE = re.compile(r"\[\d+\]|\*+$")
 _REMARK = re.compile(r"\([^()]*\)$")
 _CLOCK = re.compile(r"(?:0 days )?(\d+):([0-5]\d)(?::([0-5]\d))?")
 _DURATION = re.compile(
-    r"(?:pt|p0dt)?(?:(\d+(?:[.,]\d+)?) ?(?:h|hrs?|hours?|horas?|小时)[.,]? ?(?:and |y )?)?"
+    r"(?:pt|p0dt)?"
+    r"(?:(\d+(?:[.,]\d+)?) ?(?:h|hrs?|hours?|horas?|小时)[.,]? ?(?:and |y )?)?"
     r"(?:(\d+(?:[.,]\d+)?) ?(?:m|mn|mins?|minutes?|minutos?|分钟?|['’′])?\.? ?)?"
     r"(?:(?<!\d)(\d+) ?(?:s|secs?|seconds?|秒))?"
 )
@@ -36,7 +44,8 @@ def parse_money(texts: pd.Series, unit: str, job: Job) -> pd.Series:
     if dollars.max() < 5000:
         job.notes.append(
             f"{texts.name!r} is at most {dollars.max():g}, and was read as dollars. If "
-            f"it is in millions, put '(millions)' after its header or its name in columns="
+            "it is in millions, put '(millions)' after its header or its name in "
+            "columns="
         )
     return dollars
 
@@ -75,30 +84,50 @@ def parse_ratings(
     return convert(texts, parse, float, job)
 
 
+def parse_public_ratings(texts: pd.Series, unit: str, job: Job) -> pd.Series:
+    """Return the public's ratings out of 10, unless the column has another scale."""
+    best = best_rating(unit)
+    remedy = "put its scale after its header or its name in columns=, as 'rating (/{})'"
+    if (
+        not best
+        and texts.str.fullmatch(r"(1[1-9]|[2-9]\d|100)([.,]\d+)?").sum()
+        > (texts != "").sum() / 2
+    ):
+        what = f"{texts.name!r} isn't out of 10, made missing; {remedy.format(100)}"
+        job.report(texts[texts != ""], what)
+        return pd.Series(math.nan, texts.index)
+    ratings = parse_ratings(texts, best or 10, job)
+    if not best and ratings.count() >= 20 and ratings.max() <= 5:
+        job.notes.append(f"If {texts.name!r} is out of 5, not 10, {remedy.format(5)}")
+    return ratings
+
+
 def parse_runtimes(texts: pd.Series, unit: str, job: Job) -> pd.Series:
     """Return minutes."""
     return convert(texts, partial(_minutes, unit=minutes_unit(unit) or 1.0), float, job)
 
 
 def _parse_amounts(texts: pd.Series, unit: str, job: Job) -> pd.Series:
-    # Which mark is the decimal one, for bare numbers and for those with "million".
-    marks: dict[bool, set[str]] = {False: set(), True: set()}
     header_scale = amount_unit(unit) or 1.0
-    parts = {}
-    for text in set(texts.tolist()):
-        try:
-            digits, words = _split_number(text)
-        except UnreadError:
-            continue
+
+    def split(text: str) -> tuple[str, float | None]:
+        digits, words = _split_number(text)
         scale = amount_unit(words) if words else 1.0
-        parts[text] = digits, header_scale if scale == 1 else scale
-        if scale and (fraction := _FRACTION.search(digits)):
-            marks[parts[text][1] != 1].add(fraction[1])
+        return digits, header_scale if scale == 1 else scale
+
+    @cache
+    def marks_in_column(is_scaled: bool) -> set[str]:
+        """Return the sure decimal marks of bare numbers, or of those like "1.5M"."""
+        marks = set()
+        for text in distinct(texts):
+            with suppress(UnreadError):
+                digits, scale = split(text)
+                if scale and (scale != 1) == is_scaled:
+                    marks.update(_FRACTION.findall(digits))
+        return marks
 
     def parse(text: str) -> float:
-        if text not in parts:
-            raise UnreadError("isn't a number")
-        digits, scale = parts[text]
+        digits, scale = split(text)
         if scale is None:
             is_foreign = parse_price(text).currency not in (None, "$", "US$", "USD")
             is_foreign = is_foreign or "元" in text
@@ -106,7 +135,7 @@ def _parse_amounts(texts: pd.Series, unit: str, job: Job) -> pd.Series:
         decimal = None
         if doubtful := _TWO_READINGS.fullmatch(digits):
             decimal = job.decimal or _decimal_mark(
-                doubtful[1], scale, marks[scale != 1]
+                doubtful[1], scale, marks_in_column(scale != 1)
             )
             if not decimal:
                 doubt = "may have a decimal mark or a thousands mark"
@@ -116,11 +145,11 @@ def _parse_amounts(texts: pd.Series, unit: str, job: Job) -> pd.Series:
             raise UnreadError("is negative")
         return amount if scale == 1 else round(amount * scale, 2)
 
-    return convert(texts, parse, float, job)
+    return convert(texts, parse, float, job, _WHOLE if header_scale == 1 else None)
 
 
 def _decimal_mark(mark: str, scale: float, in_column: set[str]) -> str | None:
-    """Return the decimal mark under which to read a number like 1.234, if it is clear."""
+    """Return the decimal mark for a number like 1.234, if that is clear."""
     if scale >= 1e9:  # No film has made a thousand billion.
         return mark
     if len(in_column) == 1:

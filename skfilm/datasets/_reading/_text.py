@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from skfilm._cells import check_length, parse_list
+from skfilm._cells import MAX_CELL_LENGTH, check_length, parse_list
 from skfilm.datasets._reading._job import Job, locate
 
 _MISSING_WORDS = (
@@ -24,11 +26,16 @@ MISSING = frozenset(
     for spelling in (word, word.upper(), word.capitalize())
 ) - {"Na", "Nan"}
 
-_SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)")
+_SPREADSHEET_ERRORS = ["#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]
+# What `as_text` would change, in the syntax of Arrow's regular expressions.
+_UNTIDY = r"[\x{a0}\x{200b}\x{feff}\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}]"
 _INVISIBLE = re.compile("[\x00\u200b\ufeff\ud800-\udfff]")
 _IMDB_ID = re.compile(r"(?:.*\btt)?0*([1-9]\d{0,9})(?:\.0|/.*)?", re.I | re.ASCII)
 _TRUTH = dict.fromkeys(["true", "yes", "y", "1", "1.0", "x", "sí", "si", "是"], True)
 _TRUTH |= dict.fromkeys(["false", "no", "n", "0", "0.0", "否"], False)
+
+
+_ARROW_TYPES = {float: pa.float64(), "str": pa.large_string()}
 
 
 class UnreadError(Exception):
@@ -55,31 +62,68 @@ def as_text(cell: Any) -> str:
 def as_texts(cells: pd.Series) -> pd.Series:
     """Apply `as_text` to a column."""
     try:
-        texts = list(map(as_text, cells.tolist()))
-        check_length(max(texts, key=len, default=""))
+        if cells.dtype != "str":
+            texts = pd.Series(
+                map(as_text, cells.tolist()), cells.index, "str", cells.name
+            )
+        else:
+            texts = cells.fillna("").str.strip()
+            unusual = np.flatnonzero(pc.invert(pc.string_is_ascii(pa.array(texts))))
+            if len(unusual):
+                untidy = pc.match_substring_regex(
+                    pa.array(texts).take(unusual), _UNTIDY
+                )
+                if len(positions := unusual[np.asarray(untidy)]):
+                    texts.iloc[positions] = list(map(as_text, texts.iloc[positions]))
+        n_bytes = np.asarray(pc.binary_length(pa.array(texts)))
+        for position in np.flatnonzero(n_bytes > MAX_CELL_LENGTH):
+            check_length(texts.iloc[position])
     except ValueError as error:
         raise ValueError(f"In column {cells.name!r}: {error}") from error
-    return pd.Series(texts, cells.index, dtype=object, name=cells.name)
+    return texts
+
+
+def distinct(texts: pd.Series) -> list[str]:
+    """Return a column's distinct texts, in order."""
+    return pc.unique(pa.array(texts)).to_pylist()
 
 
 def convert(
-    texts: pd.Series, parse: Callable[[str], Any], dtype: Any, job: Job
+    texts: pd.Series,
+    parse: Callable[[str], Any],
+    dtype: Any,
+    job: Job,
+    plain: str | None = None,
 ) -> pd.Series:
-    """Parse each distinct text once, and report those that raise `UnreadError`."""
-    values: dict[str, Any] = dict.fromkeys(MISSING)
-    unread: dict[str, list[str]] = {}
-    cells = texts.tolist()
-    for text in dict.fromkeys(cells):
+    """Parse each distinct text once, and report those that raise `UnreadError`.
+
+    Cells that match the pattern `plain` need only a cast, which is far quicker.
+    """
+    if plain:
+        is_plain = texts.str.fullmatch(plain)
+        cast = pc.cast(pa.array(texts.where(is_plain)), _ARROW_TYPES[dtype])
+        column = cast.to_pandas().set_axis(texts.index)
+        is_other = (~is_plain & (texts != "")).to_numpy()
+        if is_other.any():
+            column[is_other] = convert(texts[is_other], parse, dtype, job).to_numpy()
+        return column
+
+    codes, uniques = pd.factorize(texts)
+    values = np.full(len(uniques), None, dtype=object)
+    unread: dict[str, list[int]] = {}
+    for code, text in enumerate(pa.array(uniques).to_pylist()):
         if text not in MISSING:
             try:
-                values[text] = parse(text)
+                values[code] = parse(text)
             except UnreadError as reason:
-                values[text] = None
-                unread.setdefault(str(reason), []).append(text)
+                unread.setdefault(str(reason), []).append(code)
     for why, examples in unread.items():
-        job.report(texts[texts.isin(examples)], f"{texts.name!r} {why}, made missing")
-    parsed = np.fromiter(map(values.__getitem__, cells), object, len(cells))
-    return pd.Series(parsed, texts.index).astype(dtype)
+        job.report(
+            texts[np.isin(codes, examples)], f"{texts.name!r} {why}, made missing"
+        )
+    return pd.Series(
+        pd.Series(values, dtype=object).astype(dtype).array[codes], texts.index, dtype
+    )
 
 
 def ambiguity_error(texts: pd.Series, text: str, doubt: str, remedy: str) -> ValueError:
@@ -88,42 +132,52 @@ def ambiguity_error(texts: pd.Series, text: str, doubt: str, remedy: str) -> Val
     return ValueError(f"In column {texts.name!r}, {place} {doubt}. Pass {remedy}.")
 
 
-def parse_title(texts: pd.Series) -> pd.Series:
+def parse_titles(texts: pd.Series) -> pd.Series:
     """Keep every title, "NA" and "None" too, but not the ranks of a numbered list."""
-    titles = texts.mask(texts == "").astype("str")
     rank = r"^\d+\. +"
-    if len(titles) > 1 and all(re.match(rank, text) for text in texts.tolist()):
-        return titles.str.replace(rank, "", regex=True)
-    return titles
+    if len(texts) > 1 and re.match(rank, texts.iloc[0]) and texts.str.match(rank).all():
+        return texts.str.replace(rank, "", regex=True)
+    return texts.mask(texts == "")
 
 
-def parse_prose(text: str) -> str:
-    """Return a synopsis, certificate or path."""
-    if text[0] == "#" and _SPREADSHEET_ERROR.fullmatch(text):
-        raise UnreadError("is a spreadsheet's error")
-    return text
+def parse_prose(texts: pd.Series, job: Job) -> pd.Series:
+    """Return synopses, certificates or paths."""
+    is_error = texts.isin(_SPREADSHEET_ERRORS)
+    job.report(
+        texts[is_error], f"{texts.name!r} is a spreadsheet's error, made missing"
+    )
+    return texts.mask(is_error | texts.isin(MISSING))
 
 
-def parse_collection(text: str) -> str | None:
-    """Return a collection's name, which TMDB gives as a record."""
-    if not text.startswith(("{", "[")):
-        return parse_prose(text)
-    try:
-        return next(iter(parse_list(text)), None)
-    except ValueError:
-        raise UnreadError("isn't a whole record") from None
+def parse_collections(texts: pd.Series, job: Job) -> pd.Series:
+    """Return each collection's name, which TMDB gives as a record."""
+
+    def parse(text: str) -> str | None:
+        try:
+            return next(iter(parse_list(text)), None) if text[0] in "[{" else text
+        except ValueError:
+            raise UnreadError("isn't a whole record") from None
+
+    return convert(parse_prose(texts, job).fillna(""), parse, "str", job)
 
 
-def parse_imdb_id(text: str) -> str:
-    """Return an id like tt0000123 from itself, its number or its web address."""
-    if match := _IMDB_ID.fullmatch(text[:200]):
-        return f"tt{match[1]:0>7}"
-    raise UnreadError("isn't an IMDb id")
+def parse_imdb_ids(texts: pd.Series, job: Job) -> pd.Series:
+    """Return ids like tt0000123 from themselves, their numbers or their addresses."""
+
+    def parse(text: str) -> str:
+        if match := _IMDB_ID.fullmatch(text[:200]):
+            return f"tt{match[1]:0>7}"
+        raise UnreadError("isn't an IMDb id")
+
+    return convert(texts, parse, "str", job, plain="tt[1-9]?[0-9]{7}")
 
 
-def parse_truth(text: str) -> bool:
+def parse_truths(texts: pd.Series, job: Job) -> pd.Series:
     """Return yes or no."""
-    try:
-        return _TRUTH[text.casefold()]
-    except KeyError:
-        raise UnreadError("isn't true or false") from None
+
+    def parse(text: str) -> bool:
+        if text.casefold() in _TRUTH:
+            return _TRUTH[text.casefold()]
+        raise UnreadError("isn't true or false")
+
+    return convert(texts, parse, "boolean", job)

@@ -25,7 +25,7 @@ _BEST_RATING = re.compile(
 
 
 def amount_unit(text: str) -> float | None:
-    """Return what these words multiply dollars or votes by, or None if it isn't known."""
+    """Return what these words multiply dollars or votes by, if they are known."""
     words = [word for word in _WORD.findall(text.casefold()) if word not in _PLAIN]
     if words == ["mil", "millones"]:
         return 1e9

@@ -6,6 +6,7 @@ import warnings
 from functools import lru_cache
 from itertools import islice
 from typing import Any
+from zipfile import ZipFile
 
 import pandas as pd
 
@@ -16,31 +17,56 @@ from skfilm.datasets._reading._layout import (
     find_header,
     is_blank,
     no_header_error,
+    report_captions,
     table_from_rows,
 )
 from skfilm.datasets._reading._text import as_text
 
-# As in '[$€-407]#,##0', '"£"#,##0' and '0%'. After two commas, a letter is display only.
+# As in '[$€-407]#,##0', '"£"#,##0' and '0%'. After a comma, M is only displayed.
 _SHOWN_UNIT = re.compile(r"\[\$([^-\]]+)|([€£¥￥₹₩%])|(?<!,)\"\s*([MmKk])\"")
+_HIDDEN_BLANKS = {
+    "Formulas that were never calculated, blank until the workbook is saved again": (
+        re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+    ),
+    "Cells merged over several rows, whose value went to the first only": (
+        re.compile(rb'<mergeCell ref="([A-Z]+(\d+):[A-Z]+(?!\2")\d+)"')
+    ),
+}
 
 
 def read_workbook(content: bytes, name: str, job: Job) -> list[pd.DataFrame]:
     """Return a table for each sheet that has film headers."""
-    open_archive(content, name)
+    archive = open_archive(content, name)
     sheets = _read_sheets(content, name, job.sheet)
     tables = []
     for title, rows in sheets.items():
-        found = find_header(list(islice(rows.values(), HEADER_SEARCH_ROWS)), job)
-        if found.n_known:
-            below = dict(islice(rows.items(), found.position, None))
-            headers = list(map(as_text, below.pop(next(iter(below)))))
-            headers += [""] * (max(map(len, rows.values())) - len(headers))
-            place = f"{name} sheet {title!r}" if len(sheets) > 1 else name
-            tables.append(table_from_rows(headers, below, f"{place} row", job))
+        if found := find_header(list(islice(rows.values(), HEADER_SEARCH_ROWS)), job):
+            place = f"{name} sheet {title!r} row" if len(sheets) > 1 else f"{name} row"
+            *above, header = islice(rows, found[1] + 1)
+            captions = {n: " ".join(map(as_text, rows.pop(n))) for n in above}
+            report_captions(captions, place, job)
+            width = max(map(len, rows.values()))
+            headers = rows.pop(header)
+            headers += [""] * (width - len(headers))
+            tables.append(table_from_rows(headers, rows, place, job))
     if not tables:
         first_rows = [next(iter(rows.values()), []) for rows in sheets.values()]
         raise no_header_error(name, next(filter(None, first_rows), []))
+    _report_hidden_blanks(archive, name, job)
     return tables
+
+
+def _report_hidden_blanks(archive: ZipFile, name: str, job: Job) -> None:
+    """Report cells that look filled in a spreadsheet program, but hold nothing."""
+    for member in archive.namelist():
+        if member.startswith("xl/worksheets/") and member.endswith(".xml"):
+            with unpacking(name):
+                markup = archive.read(member)
+            for what, pattern in _HIDDEN_BLANKS.items():
+                if places := [match[1].decode() for match in pattern.finditer(markup)]:
+                    job.notes.append(
+                        f"{what}: {len(places)} ({name} {', '.join(places[:3])})"
+                    )
 
 
 def _read_sheets(
