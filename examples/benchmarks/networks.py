@@ -52,7 +52,7 @@ def report(
 
 
 def dense(data: Path) -> None:
-    """Time a 600-200-39 network on generated multi-label rows."""
+    """Time a 600-200-39 network for 20 epochs, on generated multi-label rows."""
     rng = np.random.default_rng(0)
     X = rng.normal(size=(25_000, 600)).astype(np.float32)
     odds = X[:, :50] @ rng.normal(scale=0.3, size=(50, 39)) - 3
@@ -69,10 +69,15 @@ def dense(data: Path) -> None:
         )
 
     plain = plain_scikeras(build, "binary_crossentropy", epochs=20)
-    ours = KerasDenseClassifier((200,), epochs=20, batch_size=32, random_state=0)
+    ours = KerasDenseClassifier((200,), epochs=20, random_state=0)
     for model in (plain, ours):  # TensorFlow starts up on its first fit.
         model.fit(X[:64], y[:64])
-    for n_rows, repeats in ((500, 5), (20_000, 1)):
+    for n_rows, batch_size, repeats in (
+        (500, 32, 5),
+        (20_000, 256, 3),
+        (20_000, 32, 1),
+    ):
+        plain.batch_size = ours.batch_size = batch_size
         times = [
             seconds(model.fit, X[:n_rows], y[:n_rows], repeats=repeats)
             for model in (plain, ours)
@@ -81,7 +86,7 @@ def dense(data: Path) -> None:
         losses = [
             log_loss(y_test.ravel(), output.ravel().astype(float)) for output in outputs
         ]
-        report(f"dense fit, {n_rows:,} x 600, 20 epochs", *times, losses)
+        report(f"dense fit, {n_rows:,} x 600, batches of {batch_size}", *times, losses)
         print(
             f"  training loss {plain.history_['loss'][-1]:.4f}, "
             f"{ours.history_['loss'][-1]:.4f}"

@@ -14,9 +14,8 @@ from skfilm.neural._base import KerasEstimator
 from skfilm.neural._layers import hidden_layers
 from skfilm.neural._targets import KerasClassifierBase, KerasRegressorBase
 
-# Sparse input is made dense this many cells at a time: 2 MB, which stays in the
-# processor's cache.
-_CELLS_PER_CALL = 2**19
+# Rows go to TensorFlow, and sparse ones are made dense, 8 MB at a time.
+_CELLS_PER_CALL = 2**21
 
 
 class MatrixNetwork(KerasEstimator):

@@ -35,6 +35,10 @@ class FeaturesAndSynopsis(ColumnTransformer, auto_wrap_output_keys=None):
         """Return the branches' output beside the synopsis."""
         return _beside_synopsis(super().transform(X, **params), X)
 
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Return the branches' names, then ``synopsis``."""
+        return np.append(super().get_feature_names_out(input_features), "synopsis")
+
 
 class SelectByClass(TransformerMixin, BaseEstimator):
     """Keep the variables that best follow the revenue class, and any synopsis.
@@ -61,6 +65,7 @@ class SelectByClass(TransformerMixin, BaseEstimator):
                 f"Got {len(ranks)} films, too few. Give at least {FEWEST_FILMS}."
             )
         variables = _variables(X)
+        self._n_variables, self._passes_synopsis = variables.shape[1], _has_synopsis(X)
         self.kept_ = np.flatnonzero(np.ptp(variables, axis=0))
         if len(self.kept_) > 1:
             selector = SelectPercentile(f_regression, percentile=self.percentile)
@@ -73,7 +78,15 @@ class SelectByClass(TransformerMixin, BaseEstimator):
         """Return the chosen variables."""
         check_is_fitted(self)
         kept = _variables(X)[:, self.kept_]
-        return _beside_synopsis(kept, X) if _has_synopsis(X) else kept
+        return _beside_synopsis(kept, X) if self._passes_synopsis else kept
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Return the names of the chosen variables, and ``synopsis`` if it passes."""
+        check_is_fitted(self)
+        if input_features is None:
+            input_features = [f"x{i}" for i in range(self._n_variables)]
+        names = np.array(input_features, dtype=object)[self.kept_]
+        return np.append(names, "synopsis") if self._passes_synopsis else names
 
 
 def _has_synopsis(X: Any) -> bool:

@@ -27,6 +27,7 @@ def classifier(stage="preproduction", **options):
 def test_the_base_classifier_ranks_later_films():
     model = make_box_office_classifier(recipe="paper").fit(PAST, IS_HIT)
     assert list(model.named_steps) == ["columns", "features", "select", "model"]
+    assert "numbers__budget" in model[:-1].get_feature_names_out()
     assert (
         roc_auc_score(SLATE["revenue"] > THRESHOLD, model.predict_proba(SLATE)[:, 1])
         > 0.8
@@ -69,6 +70,7 @@ def test_each_network_reads_its_own_columns_of_the_stage(network, reads_studios)
             model.predict_proba(shuffled), model.predict_proba(SLATE)
         )
 
+    assert model[:-1].get_feature_names_out()[-1] == "synopsis"
     assert changes("synopsis")
     assert changes("studios") == reads_studios
     assert not any(map(changes, ["budget", "cast", "revenue"]))
