@@ -117,5 +117,5 @@ def _first_distinct(films: pd.DataFrame, ranked: NDArray[np.intp], k: int) -> An
 
 def _resembled(films: pd.DataFrame, own: pd.DataFrame) -> NDArray[np.object_]:
     labels = own.get("title", own.get("imdb_id", own.index)).to_numpy()
-    nearest = nearest_films(films, own, _N_RESEMBLED)[0] if len(films) else []
+    nearest: Any = nearest_films(films, own, _N_RESEMBLED)[0] if len(films) else []
     return np.fromiter((labels[row].tolist() for row in nearest), dtype=object)

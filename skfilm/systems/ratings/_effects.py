@@ -61,11 +61,11 @@ class PastEffects(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: pd.DataFrame, y: Any) -> Array:
         """Fit, and return each training film's effects as of its own release."""
-        self.shares_ = Shares(self.weights)
+        self.shares_ = Shares(self.weights).set_output(transform="default")
         shares, y = self.shares_.fit_transform(X), np.asarray(y, dtype=float)
         first_day, last_day = release_span(X)
         if np.isnan(last_day).all():
-            first_day = last_day = _DAY_BEFORE_FILM + np.arange(-len(X), 0)
+            first_day = last_day = np.arange(-len(X), 0.0) + _DAY_BEFORE_FILM
         days = np.sort(last_day[~np.isnan(last_day)])
         periods = np.array_split(days, self.n_periods) if shares.nnz else []
         self.closing_days_ = np.unique([part[-1] for part in periods if len(part)])

@@ -48,6 +48,11 @@ class FineTunedRegressor(ViewerRegressor):
         self.verbose = verbose
 
     def _fit_scores(self, films: pd.DataFrame, scores: Array) -> None:
+        if not {"synopsis", "genres"} & set(films.columns):
+            raise ValueError(
+                "The published system reads the 'synopsis' and 'genres', and these "
+                "films have neither. Give a catalogue, or use the default crowd."
+            )
         self._steps, network = unwrap(
             self.crowd.estimator, needs="history_", source="make_rating_regressor"
         )

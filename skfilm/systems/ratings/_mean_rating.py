@@ -24,7 +24,12 @@ class MeanRatingRegressor(RegressorMixin, TableModel):
     def fit(self, X: pd.DataFrame, y: ArrayLike, sample_weight: Any = None) -> Self:
         """Learn from the films X, as ``FilmColumns`` gives them, and their ratings."""
         ratings = check_ratings(y)
-        self._mean, self._unit = ratings.mean(), _DEVIATIONS_A_UNIT * ratings.std() or 1
+        if np.ptp(ratings) == 0:
+            raise ValueError(
+                f"All {len(ratings)} ratings are equal ({ratings[0]:g}), so there is "
+                "nothing to learn. Check that y is the public's mean rating."
+            )
+        self._mean, self._unit = ratings.mean(), _DEVIATIONS_A_UNIT * ratings.std()
         self._range = ratings.min(), ratings.max()
         scores = (ratings - self._mean) / self._unit
         _, scores, weights = self._arrange(X, ratings, scores, sample_weight)

@@ -1,6 +1,6 @@
 """The published model of the public's rating, from the synopsis and genres."""
 
-from typing import Any
+from typing import Any, Self
 
 from sklearn.compose import ColumnTransformer
 from sklearn.feature_extraction.text import CountVectorizer
@@ -16,6 +16,14 @@ from skfilm.tabular._columns import FilmColumns
 from skfilm.tabular._labels import MultiLabelBinarizer
 from skfilm.text._cleaner import TextCleaner
 from skfilm.text._word2vec import Word2VecMean
+
+
+class SparseInside(Pipeline):
+    """Steps that pass a sparse matrix along, which pandas output would refuse."""
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Leave the steps as they are: the ``ColumnTransformer`` makes the frame."""
+        return self
 
 
 def paper_steps(
@@ -45,7 +53,9 @@ def paper_steps(
             batch_size=128,
             **common,
         )
-        text = _scaled(clean=cleaner, words=words, code=code)
+        text = SparseInside(_scaled(clean=cleaner, words=words, code=code).steps)
+        for name in ("clean", "code", "scale"):
+            text[name].set_output(transform="default")
         code = Autoencoder(
             96, dropout=0.5, epochs=60, validation_fraction=0.2, **common
         )

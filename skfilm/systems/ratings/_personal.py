@@ -107,6 +107,7 @@ def make_personal_regressor(
             sparse_threshold=1.0,
             n_jobs=n_jobs,
         )
+        features.set_output(transform="default")
         model = TasteRegressor(crowd, features=features)
     return Pipeline([("columns", ViewerColumns()), ("model", model)], memory=memory)
 

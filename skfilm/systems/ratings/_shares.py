@@ -57,6 +57,13 @@ class Shares(TransformerMixin, BaseEstimator):
         cells = {column: _flatten(X[column]) for column in self.positions_}
         return self._shares(cells, len(X))
 
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Return names like ``genres_Drama``."""
+        columns = self.positions_.items()
+        return np.array(
+            [f"{c}_{name}" for c, names in columns for name in names], dtype=object
+        )
+
     def _shares(self, cells: dict[str, Flat], n_films: int) -> sparse.csr_array:
         blocks = [sparse.csr_array((n_films, 0))]
         for column, (names, sizes) in cells.items():

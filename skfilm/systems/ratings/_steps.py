@@ -1,4 +1,4 @@
-"""A number or a date as the quantiles that it has passed."""
+"""A number as the quantiles that it has passed."""
 
 from typing import Any, Self
 
@@ -36,3 +36,7 @@ class Steps(TransformerMixin, BaseEstimator):
         """Return one column a quantile. The lowest and highest rows are 1 apart."""
         values = X.iloc[:, 0].fillna(self.median_).to_numpy()
         return sparse.csr_array(values[:, None] > self.cuts_) / np.sqrt(self.n_steps)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Return names like ``step0``, from the lowest quantile up."""
+        return np.array([f"step{n}" for n in range(self.n_steps)], dtype=object)

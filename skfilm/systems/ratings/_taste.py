@@ -8,16 +8,18 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.linear_model import Ridge
 
+from skfilm.systems.ratings._public import PublicOpinion, has_rating
 from skfilm.systems.ratings._viewer import Array, ViewerRegressor, before_release
 
 # What is assumed of a person before their ratings are read, in standard scores: how far
 # they follow the public's rating and the crowd's prediction, and how unsure that is.
 _PUBLIC_SLOPE, _CROWD_SLOPE, _SLOPE_SPREAD = 0.5, 0.22, 0.25
-# These many imaginary ratings steady whatever is estimated from a handful of real ones.
+# This many imaginary ratings steady whatever is estimated from a handful of real ones.
 _N_IMAGINED = 5
-_USUAL_OPINION, _USUAL_SPREAD = 7.0, 0.85
-# At this many votes, a film's rating counts for half.
-_FEW_VOTES = 25
+_USUAL_OPINION_SPREAD = 0.85
+# A new film's squared error is about this many times the noise, as the effects of most
+# of its names are unknown. Measured on the later training ratings of 230 people.
+_ERROR_TO_NOISE = 2.2
 
 
 class TasteRegressor(ViewerRegressor):
@@ -43,12 +45,9 @@ class TasteRegressor(ViewerRegressor):
         self.alpha = alpha
 
     def _fit_scores(self, films: pd.DataFrame, scores: Array) -> None:
-        rated = films[_is_rated(films)]
-        self._usual_rating = rated["rating"].mean() if len(rated) else _USUAL_OPINION
-        # Sites differ a thousandfold in votes, so "few" goes by the person's own films.
-        self._niche_votes = np.fmax(_FEW_VOTES, rated["votes"].quantile(0.1) / 10)
+        self.public_ = PublicOpinion(films)
         self.rated_ = _Departure(clone(self.features), self.alpha, _PUBLIC_SLOPE)
-        self.rated_.fit(films, self._public_opinion(films), scores)
+        self.rated_.fit(films, self.public_(films), scores)
         self.unrated_ = _Departure(clone(self.features), self.alpha, _CROWD_SLOPE)
         self.unrated_.fit(
             films.drop(columns="votes"), self._crowd_opinion(films), scores
@@ -57,22 +56,15 @@ class TasteRegressor(ViewerRegressor):
     def _predict_scores(self, films: pd.DataFrame) -> tuple[Array, Array]:
         # The question is how the person would rate a film now, whenever they did.
         films = films.assign(rated_on=np.inf)
-        is_rated = _is_rated(films)
+        is_rated = has_rating(films)
         scores = np.empty(len(films))
         for rows, fit, opinion in (
-            (is_rated, self.rated_, self._public_opinion),
+            (is_rated, self.rated_, self.public_),
             (~is_rated, self.unrated_, self._crowd_opinion),
         ):
             if rows.any():
                 scores[rows] = fit.predict(some := films[rows], opinion(some))
         return scores, np.where(is_rated, self.rated_.error, self.unrated_.error)
-
-    def _public_opinion(self, films: pd.DataFrame) -> Array:
-        excess = np.nan_to_num(films["rating"].to_numpy() - self._usual_rating)
-        # A little-known film is rated by its fans, so its praise needs more votes.
-        needed = np.where(excess > 0, self._niche_votes, _FEW_VOTES)
-        votes = films["votes"].to_numpy()
-        return excess * np.nan_to_num(votes / (votes + needed), nan=1)
 
     def _crowd_opinion(self, films: pd.DataFrame) -> Array:
         if self.crowd is None:
@@ -89,12 +81,15 @@ class _Departure:
 
     def fit(self, films: pd.DataFrame, opinion: Array, scores: Array) -> None:
         self.centre = opinion.mean()
-        self.spread = _steadied(opinion.var(), _USUAL_SPREAD**2, len(films)) ** 0.5
+        self.spread = (
+            _steadied(opinion.var(), _USUAL_OPINION_SPREAD**2, len(films)) ** 0.5
+        )
         X, followed = self._inputs(self.features.fit_transform(films), opinion)
         departures = scores - followed
         residuals = departures - self.ridge.fit(X, departures).predict(X)
+        # The noise of greatest likelihood, were the ridge read as a Bayesian model.
         noise = np.mean(departures * residuals)
-        self.error = _steadied(2.2 * noise, 1.0, len(films)) ** 0.5
+        self.error = _steadied(_ERROR_TO_NOISE * noise, 1.0, len(films)) ** 0.5
 
     def predict(self, films: pd.DataFrame, opinion: Array) -> Array:
         X, followed = self._inputs(self.features.transform(films), opinion)
@@ -106,10 +101,6 @@ class _Departure:
         return sparse.hstack(
             [content, slope_column], format="csr"
         ), self.slope * standard
-
-
-def _is_rated(films: pd.DataFrame) -> Any:
-    return (films["rating"].notna() & (films["votes"] != 0)).to_numpy()
 
 
 def _steadied(estimate: float, usual: float, n_ratings: int) -> float:

@@ -1,7 +1,7 @@
 """The gate of the personal regressor."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -31,24 +31,19 @@ class ViewerColumns(FilmColumns):
     ) -> None:
         super().__init__(stage, include=include, exclude=exclude)
 
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn which columns the person's films have."""
+        super().fit(X)
+        # Other films may have a rating, though none of the person's did.
+        self._outputs = list(dict.fromkeys([*self._outputs, *_ALWAYS_GIVEN]))
+        return self
+
     def transform(self, X: Any) -> pd.DataFrame:
         """Return the clean table."""
         films = super().transform(X)
-        given = as_frame(X).filter(set(_ALWAYS_GIVEN) - set(self.exclude))
-        given = given.reindex(columns=_ALWAYS_GIVEN)
-        ratings = as_numbers(given["rating"])
-        films = films.assign(
-            rating=np.where(ratings == 0, np.nan, ratings),
-            votes=as_numbers(given["votes"]),
-            sequel=stated_sequels(given),
-            rated_on=_moments(given["rated_on"]),
-        )
-        return films[self.get_feature_names_out()]
-
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        """Return the names of the output columns."""
-        names = dict.fromkeys([*super().get_feature_names_out(), *_ALWAYS_GIVEN])
-        return np.array(list(names), dtype=object)
+        films["sequel"] = stated_sequels(as_frame(X))
+        films["rated_on"] = _moments(films["rated_on"])
+        return films.assign(**{c: np.nan for c in _ALWAYS_GIVEN if c in self.exclude})
 
 
 def _moments(column: pd.Series) -> NDArray[np.float64]:
