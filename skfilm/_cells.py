@@ -32,6 +32,11 @@ def parse_list(cell: Any, separator: str = "|") -> list[str]:
     The cell may be a list or array, joined text, a list literal, JSON records with a
     ``name``, or missing.
     """
+    if type(cell) is list:  # What every step is given, so it comes first.
+        try:
+            return list(dict.fromkeys(filter(None, map(str.strip, cell))))
+        except TypeError:
+            pass  # It holds more than names.
     if isinstance(cell, str):
         check_length(cell)
         text = cell.strip()

@@ -26,6 +26,12 @@ def test_blanks(cell):
     assert parse_list(cell) == []
 
 
+def test_a_list_of_names_is_copied_and_not_split():
+    cell = ["A|B", " C", "C", ""]
+    assert parse_list(cell) == ["A|B", "C"]
+    assert len(cell) == 4
+
+
 def test_a_cell_is_never_evaluated(tmp_path):
     with pytest.raises(ValueError, match="starts like a list"):
         parse_list(f"['A', open({str(tmp_path / 'made')!r}, 'w')]")

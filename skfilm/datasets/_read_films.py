@@ -7,9 +7,10 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from skfilm.datasets._reading._combine import combine, finish, load_tables, open_sources
+from skfilm.datasets._reading._combine import combine, finish
 from skfilm.datasets._reading._films import to_films
 from skfilm.datasets._reading._job import Job
+from skfilm.datasets._reading._sources import load_tables, open_sources
 
 
 def read_films(

@@ -9,7 +9,7 @@ import pandas as pd
 from skfilm._matching import remember_watched
 from skfilm.datasets._read_films import read_film_table
 from skfilm.datasets._reading._catalogue import add_catalogue
-from skfilm.datasets._reading._combine import finish, load_tables, open_sources, stack
+from skfilm.datasets._reading._combine import finish, stack
 from skfilm.datasets._reading._exports import (
     OTHER_TITLE,
     RATING_COLUMNS,
@@ -19,6 +19,7 @@ from skfilm.datasets._reading._exports import (
 from skfilm.datasets._reading._files import File
 from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._movielens import is_movielens, read_movielens
+from skfilm.datasets._reading._sources import load_tables, open_sources
 
 _LETTERBOXD_FILES = ("ratings.csv", "diary.csv", "watched.csv")
 

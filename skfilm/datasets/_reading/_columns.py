@@ -12,7 +12,7 @@ from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._text import as_text
 
 # Headers that mean something else in an export, which its own header gives away.
-_EXPORTS = {
+_EXPORTS: dict[str, dict[str, Meaning | None]] = {
     "letterboxduri": {
         "date": Meaning("rated_on", 99),
         "rating": Meaning("user_rating", 0, "/5"),

@@ -1,50 +1,14 @@
-"""Several tables as one: which to read, then stacked, or joined by id."""
-
-from typing import Any
+"""Several film tables as one: stacked, or joined by id."""
 
 import pandas as pd
 
 from skfilm._cells import name_key
 from skfilm._schema import FILM_COLUMNS, IDENTITY_COLUMNS, LIST_COLUMNS
-from skfilm.datasets._reading._columns import choose_columns
-from skfilm.datasets._reading._files import File, list_files
-from skfilm.datasets._reading._formats import from_frame, read_tables
-from skfilm.datasets._reading._headers import HEADERS
 from skfilm.datasets._reading._job import Job, file_of
-from skfilm.datasets._reading._layout import NoFilmTableError
 from skfilm.datasets._reading._text import as_texts
 
 _ID_HEADERS = ("movieid", "tmdbid", "filmid", "id")
 _IDENTITY = ("title", "imdb_id", "synopsis")
-
-
-def open_sources(path: Any) -> list[pd.DataFrame | list[File]]:
-    """Return each of the user's sources as a frame, or as the files that it holds."""
-    sources = list(path) if isinstance(path, list | tuple) else [path]
-    if not sources:
-        raise ValueError("The list of files is empty. Give at least one.")
-    return [s if isinstance(s, pd.DataFrame) else list_files(s) for s in sources]
-
-
-def load_tables(
-    sources: list[pd.DataFrame | list[File]], job: Job
-) -> list[pd.DataFrame]:
-    """Return the raw tables to read from each source."""
-    tables = []
-    for source in sources:
-        if isinstance(source, pd.DataFrame):
-            tables.append(from_frame(source, "frame", job))
-        else:
-            tables += _main_tables(_read_each(source, job), job)
-
-    headers = {name_key(header): header for table in tables for header in table}
-    if absent := [
-        given for given in job.columns if name_key(str(given)) not in headers
-    ]:
-        raise ValueError(
-            f"columns= names {absent}, but the headers are {list(headers.values())}."
-        )
-    return tables
 
 
 def combine(tables: list[pd.DataFrame], job: Job) -> pd.DataFrame:
@@ -81,40 +45,6 @@ def finish(films: pd.DataFrame, first: tuple[str, ...] = ()) -> pd.DataFrame:
     return films
 
 
-def _read_each(files: list[File], job: Job) -> list[pd.DataFrame]:
-    tables, refusals = [], []
-    for file in files:
-        try:
-            tables += read_tables(file, job)
-        except NoFilmTableError as refusal:
-            refusals.append(refusal)
-            job.notes.append(f"{file.name} has no film headers, and was left out")
-    if not tables:
-        raise refusals[0]
-    return tables
-
-
-def _main_tables(tables: list[pd.DataFrame], job: Job) -> list[pd.DataFrame]:
-    """Of a workbook's or archive's tables, keep the fullest, its like, and credits."""
-    if len(tables) == 1:
-        return tables
-    quiet = Job(columns=job.columns)
-    columns = [set(choose_columns(table, HEADERS, quiet)) for table in tables]
-    fullest = max(columns, key=lambda own: ("crew" not in own, len(own)))
-    kept = []
-    for table, own in zip(tables, columns, strict=True):
-        if own == fullest or "crew" in own:
-            kept.append(table)
-        else:
-            job.notes.append(
-                f"{file_of(table)} has other columns than the fullest table, and was "
-                "left out. To read it, give its own path, or its name as sheet="
-            )
-    if len(kept) > 1:
-        job.notes.append(f"Read together: {', '.join(map(file_of, kept))}")
-    return kept
-
-
 def _fullness(table: pd.DataFrame) -> tuple[bool, int]:
     """Rank tables as the list of films, which credits and bare ids are not."""
     return "title" in table and "crew" not in table, len(_facts_in(table))
@@ -129,9 +59,8 @@ def _only_adds(table: pd.DataFrame, fullest: pd.DataFrame) -> bool:
     facts = _facts_in(table)
     if facts == _facts_in(fullest):
         return False
-    is_credits = facts <= {"cast", "directors", "writers"} and "crew" in map(
-        name_key, table
-    )
+    has_crew = "crew" in map(name_key, table)
+    is_credits = has_crew and facts <= {"cast", "directors", "writers"}
     has_id = "imdb_id" in table or bool(_own_id(table))
     is_news = bool(facts) and facts.isdisjoint(_facts_in(fullest))
     return is_credits or (has_id and is_news)
@@ -157,6 +86,13 @@ def _join(
     job.report(ids[~ids.isin(extra_ids[is_used])], f"Films with no row in {name}")
     added = extra[is_used].drop(columns=right).set_axis(extra_ids[is_used])
     added = added.reindex(ids).set_axis(films.index)
+    if "title" in films and "title" in added:
+        agree = (films["title"] == added["title"])[added["title"].notna()]
+        if left != "imdb_id" and agree.mean() < 0.5:
+            raise ValueError(
+                f"{right!r} in {name} and {left!r} in the films give different titles, "
+                "so they aren't the same id. Give both tables an 'imdb_id'."
+            )
     return films.assign(
         **{c: films[c].fillna(added[c]) if c in films else added[c] for c in added}
     )

@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from contextlib import suppress
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import dateutil.parser
 import numpy as np
@@ -50,7 +50,7 @@ class _Words(dateutil.parser.parserinfo):
     """dateutil's English, with Spanish months, and short years left for us to place."""
 
     JUMP: ClassVar = [*dateutil.parser.parserinfo.JUMP, "de", "del"]  # type: ignore[misc]
-    MONTHS: ClassVar = [  # type: ignore[misc]
+    MONTHS: ClassVar[list[Any]] = [  # type: ignore[misc]
         (*english, spanish, spanish[:3])
         for english, spanish in zip(
             dateutil.parser.parserinfo.MONTHS, _SPANISH_MONTHS.split(), strict=True

@@ -38,7 +38,9 @@ def read_delimited(text: str, name: str, job: Job) -> pd.DataFrame:
         text = text.replace("\r", "\n" if text.count("\r") > text.count("\n") else " ")
     top = [line[0] for line in islice(_LINE.finditer(text), HEADER_SEARCH_ROWS)]
     with _long_cells():
-        splits = {sep: [_split_line(line, sep) for line in top] for sep in _SEPARATORS}
+        splits = {
+            separator: _row_from_each(top, separator) for separator in _SEPARATORS
+        }
     found = {s: best for s, rows in splits.items() if (best := find_header(rows, job))}
     if not found:
         raise no_header_error(name, [line.strip() for line in top if line.strip()][:1])
@@ -62,11 +64,14 @@ def read_delimited(text: str, name: str, job: Job) -> pd.DataFrame:
     return table_from_rows(headers, rows, f"{name} line", job)
 
 
-def _split_line(line: str, separator: str) -> list[str]:
-    """Split a line by itself, lest a stray quote in a caption hide the header."""
-    with suppress(csv.Error):
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return []
+def _row_from_each(lines: list[str], separator: str) -> list[list[str]]:
+    """Read a row afresh from each line, lest a stray quote above hide the header."""
+    rows: list[list[str]] = [[] for _ in lines]
+    for start in range(len(lines)):
+        reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
+        with suppress(csv.Error):
+            rows[start] = next(reader)
+    return rows
 
 
 def _read_regular(body: str, separator: str, width: int) -> pd.DataFrame | None:
@@ -80,9 +85,8 @@ def _read_regular(body: str, separator: str, width: int) -> pd.DataFrame | None:
     quotes = np.flatnonzero(octets == ord('"'))
     outside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])
     beside_quotes = octets[outside[(outside >= 0) & (outside < len(octets))]]
-    if len(quotes) % 2 or beside_quotes.tobytes().translate(
-        None, f'"\n{separator}'.encode()
-    ):
+    strays = beside_quotes.tobytes().translate(None, f'"\n{separator}'.encode())
+    if len(quotes) % 2 or strays:
         return None
     line_ends = np.flatnonzero(octets[:-1] == ord("\n"))
     ends_a_row = np.searchsorted(quotes, line_ends) % 2 == 0

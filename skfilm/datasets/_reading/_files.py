@@ -89,9 +89,10 @@ def open_archive(content: bytes, name: str) -> zipfile.ZipFile:
 @contextmanager
 def unpacking(name: str, *errors: type[Exception]) -> Iterator[None]:
     """Turn a library's complaint about a damaged file into our own error."""
+    complaints: tuple[type[Exception], ...] = (*_DAMAGE, zipfile.BadZipFile, *errors)
     try:
         yield
-    except (*_DAMAGE, zipfile.BadZipFile, *errors) as error:
+    except complaints as error:
         raise ValueError(
             f"{name} is damaged, cut off or locked ({error}). Fetch it again."
         ) from error

@@ -61,8 +61,8 @@ def no_header_error(name: str, first_row: Sequence[Any]) -> NoFilmTableError:
         return NoFilmTableError(f"{name} is empty. Save or download it again.")
     return NoFilmTableError(
         f"{name} has no header that names a film column, such as 'title'. It "
-        f"starts with {str(first_row)[:200]}. Add a header row, or say what its headers "
-        "mean: columns={'Header': 'title'}."
+        f"starts with {str(first_row)[:200]}. Add a header row, or say what its "
+        "headers mean: columns={'Header': 'title'}."
     )
 
 

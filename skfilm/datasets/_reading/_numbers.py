@@ -22,7 +22,10 @@ _LONGEST_NUMBER = 60
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _WHOLE = r"[0-9]{1,15}(\.0)?"
 _DIGITS = re.compile(r"\.?\d(?:[\d.,' ]*\d)?")
-_WELL_GROUPED = re.compile(r"(\d*|\d{1,3}([.,' ])(\d\d\2)*\d{3}(\2\d{3})*)([.,]\d+)?")
+# Groups of three, or India's of two, then any fraction after another mark.
+_WELL_GROUPED = re.compile(
+    r"(?:\d*|\d{1,3}([.,' ])(?:\d\d\1)*\d{3}(?:\1\d{3})*)(?:(?!\1)(?P<mark>[.,])\d+)?"
+)
 _TWO_READINGS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _FRACTION = re.compile(r"\d([.,])(?:\d\d?|\d{4,})$")
 _FOOTNOTE = re.compile(r"\[\d+\]|\*+$")
@@ -54,7 +57,7 @@ def parse_votes(texts: pd.Series, unit: str, job: Job) -> pd.Series:
     """Return counts of votes."""
     votes = _parse_amounts(texts, unit, job)
     is_fraction = votes % 1 > 0
-    if votes.max() < 1000:
+    if votes.max() < 1000 and texts[is_fraction].str.contains(r"\.\d{3}").any():
         # A Spanish 1.230 that some tool took for a decimal, and saved as 1.23.
         job.report(texts[is_fraction], f"{texts.name!r} has a point, read as thousands")
         return votes.mask(is_fraction, (votes * 1000).round())
@@ -124,6 +127,8 @@ def _parse_amounts(texts: pd.Series, unit: str, job: Job) -> pd.Series:
                 digits, scale = split(text)
                 if scale and (scale != 1) == is_scaled:
                     marks.update(_FRACTION.findall(digits))
+                    if not is_scaled and len(re.split("[.,]", digits)[0]) > 3:
+                        return set()  # Beside such sums, 1.234 is no fraction.
         return marks
 
     def parse(text: str) -> float:
@@ -175,6 +180,8 @@ def _split_number(text: str) -> tuple[str, str]:
 
 
 def _number(digits: str, decimal: str | None) -> float:
+    if decimal is None and (grouped := _WELL_GROUPED.fullmatch(digits)):
+        decimal = grouped["mark"]
     if decimal != "," and _PLAIN.fullmatch(digits):
         number: float | None = float(digits)
     else:

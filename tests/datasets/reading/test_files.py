@@ -93,6 +93,12 @@ def test_credits_need_an_id():
         read_films([io.StringIO("title,year\nA,1999"), io.StringIO(CREDITS)])
 
 
+def test_a_row_number_is_not_an_id():
+    others = io.StringIO(MOVIES.replace("Paper Moons", "Old Pier"))
+    with pytest.raises(ValueError, match="aren't the same id"):
+        read_films([others, io.StringIO(CREDITS)])
+
+
 def test_a_table_that_adds_columns_is_joined():
     titles = pd.DataFrame({"tconst": ["tt0000001", "tt0000002"], "title": ["A", "B"]})
     votes = pd.DataFrame({"imdb_id": [2, 1], "numVotes": [20, 10]})

@@ -25,8 +25,8 @@ Runtime (mins),Year,Genres,Num. Votes,Release Date (month/day/year)
 2,tt0000124,Sun Jan 14 00:00:00 2024,,Pilot,TV Episode,,9,8.0,45,2019,Drama,10,2019-01
 """
 WATCHLIST = """\
-Position,Const,Created,Description,Title,Title Type,IMDb Rating,Year,Your Rating,Date Rated
-1,tt0000125,2024-02-01,From a friend,Paper Moons,Movie,6.5,2021,,
+Position,Const,Created,Description,Title,Title Type,IMDb Rating,Year,Your Rating
+1,tt0000125,2024-02-01,From a friend,Paper Moons,Movie,6.5,2021,
 """
 DIARY = """\
 Date,Name,Year,Letterboxd URI,Rating,Rewatch,Tags,Watched Date
@@ -133,7 +133,8 @@ def test_no_film_in_the_catalogue():
     "files",
     [
         {
-            "ml/ratings.csv": "userId,movieId,rating,timestamp\n1,5,3.5,86400\n2,5,1,0\n",
+            "ml/ratings.csv": "userId,movieId,rating,timestamp\n1,5,3.5,86400\n"
+            "2,5,1,0\n",
             "ml/movies.csv": "movieId,title,genres\n5,Old Pier (Muelle) (1950),A|B\n",
             "ml/links.csv": "movieId,imdbId,tmdbId\n5,0000123,1\n",
         },
@@ -160,7 +161,7 @@ def test_the_filmaffinity_layout_in_both_readers():
     text = (
         "Titulo;País;Sinopsis;Reparto;Duración;Director;Productora;Géneros;Guion;"
         "URL Cartel;Nota-media;Nota-usuario\n"
-        "El ferry;España;Un viaje.;Actor 1, Actor 2;95 min.;D;P;Drama|Cine negro;G;u;6,5;3"
+        "El ferry;España;Un viaje.;A 1, A 2;95 min.;D;P;Drama|Cine negro;G;u;6,5;3"
     )
     ratings, _ = read(text)
     for film in ratings.iloc[0], read_films(io.StringIO(text)).iloc[0]:

@@ -16,14 +16,15 @@ from tests.datasets.reading.helpers import read_column, read_text, reported
             "budget",
             "budget",
             1_500_000,
-            "$1.5 million|1.500.000 $|1,500,000|1500000.0|1.5e6|1,5E+06|US$1.5M|1 500 000"
-            "|1'500'000|USD 1,500,000.00|1,5 millones de dólares|150万美元|$1,500K|~$1.5m"
+            "$1.5 million|1.500.000 $|1,500,000|1500000.0|1.5e6|1,5E+06|US$1.5M"
+            "|1 500 000|1'500'000|USD 1,500,000.00|1,5 millones de dólares"
+            "|150万美元|$1,500K|~$1.5m|1500000,000|1,500,000.000"
             "|$1,500,000 (estimated)|$1.5 million[3]|15,00,000|１５０００００",
         ),
         ("Gross", "revenue", 2_798_000_000, "$2.798 billion|2,798 mil millones"),
         ("Budget ($m)", "budget", 1_500_000, "1.5|$1.5M|1500K"),
         ("Revenue (Millions)", "revenue", 333_130_000, "333.13"),
-        ("budget_usd", "budget", 25_000, "25.000|25,000"),
+        ("budget_usd", "budget", 25_000, "25.000|25,000|25000.0"),
         ("Votes", "votes", 386_000, "386K|386,000|386.000|0.386M|(386K)|386000人评价"),
         (
             "Duration",
@@ -43,9 +44,9 @@ from tests.datasets.reading.helpers import read_column, read_text, reported
             "release_date",
             pd.Timestamp("2009-12-18"),
             "2009-12-18|2009/12/18|Dec 18, 2009|18 December 2009|18-Dec-09|18.12.2009"
-            "|December 18th, 2009 (United States)|18 de diciembre de 2009|2009年12月18日"
+            "|December 18th, 2009 (United States)|18 de diciembre de 2009"
             "|40165|20091218|2009-12-18T23:30:00-08:00|Fri Dec 18 00:00:00 2009"
-            "|2009-12-18(中国大陆)|Fri 18/12/2009|1261094400",
+            "|2009年12月18日|2009-12-18(中国大陆)|Fri 18/12/2009|1261094400",
         ),
     ],
 )
@@ -68,6 +69,8 @@ def test_spellings_of_one_value(header, column, value, spellings):
             for c in ["10-15M", "1,2,3", "inf", "#REF!", "lots"]
         ],
         ("budget", "$0", "is 0"),
+        ("budget", "1,234,56", "a number"),
+        ("votes", "7.5", "a whole number"),
         ("budget", "-5000", "negative"),
         ("budget", "1e999", "a number"),
         ("runtime", "90-100 min", "a duration"),

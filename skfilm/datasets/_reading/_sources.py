@@ -1,0 +1,76 @@
+"""Which raw tables to read from the sources that the user gave."""
+
+from typing import Any
+
+import pandas as pd
+
+from skfilm._cells import name_key
+from skfilm.datasets._reading._columns import choose_columns
+from skfilm.datasets._reading._files import File, list_files
+from skfilm.datasets._reading._formats import from_frame, read_tables
+from skfilm.datasets._reading._headers import HEADERS
+from skfilm.datasets._reading._job import Job, file_of
+from skfilm.datasets._reading._layout import NoFilmTableError
+
+
+def open_sources(path: Any) -> list[pd.DataFrame | list[File]]:
+    """Return each of the user's sources as a frame, or as the files that it holds."""
+    sources = list(path) if isinstance(path, list | tuple) else [path]
+    if not sources:
+        raise ValueError("The list of files is empty. Give at least one.")
+    return [s if isinstance(s, pd.DataFrame) else list_files(s) for s in sources]
+
+
+def load_tables(
+    sources: list[pd.DataFrame | list[File]], job: Job
+) -> list[pd.DataFrame]:
+    """Return the raw tables to read from each source."""
+    tables = []
+    for source in sources:
+        if isinstance(source, pd.DataFrame):
+            tables.append(from_frame(source, "frame", job))
+        else:
+            tables += _main_tables(_read_each(source, job), job)
+
+    headers = {name_key(header): header for table in tables for header in table}
+    if absent := [
+        given for given in job.columns if name_key(str(given)) not in headers
+    ]:
+        raise ValueError(
+            f"columns= names {absent}, but the headers are {list(headers.values())}."
+        )
+    return tables
+
+
+def _read_each(files: list[File], job: Job) -> list[pd.DataFrame]:
+    tables, refusals = [], []
+    for file in files:
+        try:
+            tables += read_tables(file, job)
+        except NoFilmTableError as refusal:
+            refusals.append(refusal)
+            job.notes.append(f"{file.name} has no film headers, and was left out")
+    if not tables:
+        raise refusals[0]
+    return tables
+
+
+def _main_tables(tables: list[pd.DataFrame], job: Job) -> list[pd.DataFrame]:
+    """Of a workbook's or archive's tables, keep the fullest, its like, and credits."""
+    if len(tables) == 1:
+        return tables
+    quiet = Job(columns=job.columns)
+    columns = [set(choose_columns(table, HEADERS, quiet)) for table in tables]
+    fullest = max(columns, key=lambda own: ("crew" not in own, len(own)))
+    kept = []
+    for table, own in zip(tables, columns, strict=True):
+        if own == fullest or "crew" in own:
+            kept.append(table)
+        else:
+            job.notes.append(
+                f"{file_of(table)} has other columns than the fullest table, and was "
+                "left out. To read it, give its own path, or its name as sheet="
+            )
+    if len(kept) > 1:
+        job.notes.append(f"Read together: {', '.join(map(file_of, kept))}")
+    return kept
