@@ -95,6 +95,16 @@ def run_backtest(model: Pipeline, films: pd.DataFrame, multiple: float) -> Backt
     return result
 
 
+def with_every_column(slate: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    """Leave blank, and name, the columns that the model reads and the slate lacks."""
+    absent = [column for column in columns if column not in slate]
+    if absent == columns:
+        raise ValueError(f"The slate has none of the columns {', '.join(columns)}.")
+    if absent:
+        print(f"\nUndecided, as the slate has no such column: {', '.join(absent)}.")
+    return slate.assign(**dict.fromkeys(absent, np.nan))
+
+
 def forecast_slate(
     model: Pipeline, slate: pd.DataFrame, multiple: float
 ) -> pd.DataFrame:
@@ -184,6 +194,7 @@ def main() -> None:
         slate = latest.sample(min(len(latest), STAND_IN_FILMS), random_state=0)
         print(f"\nWith no --slate, {len(slate)} of the latest films stand in for one.")
     model.fit(films, films["revenue"])
+    slate = with_every_column(slate, model["columns"].columns_)
     table = forecast_slate(model, slate, options.multiple)
     unknown = unknown_names(model, slate)
     print_slate(table, unknown)

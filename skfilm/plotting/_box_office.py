@@ -12,6 +12,7 @@ from skfilm._fitted import best_estimator
 from skfilm._validation import as_numbers
 from skfilm.metrics._box_office import log_error
 from skfilm.model_selection._backtest import Backtest
+from skfilm.plotting._fonts import font_families
 from skfilm.plotting._style import (
     ACCENT_COLOR,
     GUIDE_COLOR,
@@ -81,7 +82,8 @@ def plot_slate(
             label="budget",
         )
     titles = films.get("title", films.index.to_series()).iloc[shown].fillna("")
-    ax.set_yticks(rows, [plain_text(title) for title in titles])
+    labels = [plain_text(title) for title in titles]
+    ax.set_yticks(rows, labels, fontfamily=font_families(labels))
     is_all = len(shown) == len(films)
     ax.set_xlabel(
         "Forecast revenue" + ("" if is_all else f", top {len(shown)} of {len(films)}")

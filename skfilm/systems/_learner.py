@@ -91,7 +91,8 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         check_is_fitted(self)
         X = validate_data(self, X, dtype=np.float64, reset=False)
         forecasts = self.trees_.booster_.predict(X, num_threads=self.n_jobs or 1)
-        if self.kernel_share > 0:
+        # A target that hardly varies leaves the machine no support vectors.
+        if self.kernel_share > 0 and len(self.support_):
             for rows in gen_batches(len(X), 1000):
                 smooth = _kernel(self._place(X[rows]), self.support_) @ self.dual_coef_
                 forecasts[rows] += self.kernel_share * (
@@ -112,6 +113,8 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
 
         places = self._place(X)
         machine = SVR(kernel="precomputed", C=self.C, epsilon=0.15, tol=0.01)
+        # SVR takes no seed, yet draws one from numpy's global state unless it has one.
+        machine.random_state = 0
         machine.fit(_kernel(places, places), y, sample_weight=weights)
         self.support_ = places[machine.support_]
         self.dual_coef_, self.intercept_ = machine.dual_coef_[0], machine.intercept_[0]

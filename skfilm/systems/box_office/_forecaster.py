@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 from tqdm.auto import tqdm
 
@@ -24,7 +23,6 @@ class Trial(NamedTuple):
     forecasts: Array
     ignorance: Array
     scores: Array
-    is_copy: NDArray[np.bool_]
 
 
 class Forecaster(TableModel):
@@ -47,7 +45,6 @@ class Forecaster(TableModel):
             trial = Trial(
                 *self._forecast(pd.concat([later, undecided_copies(later, rng)])),
                 scores=np.tile(scores[n_earlier:], 2),
-                is_copy=np.repeat([False, True], len(later)),
             )
             bar.update()
             self._fit_first(len(films), scores, weights, rng)

@@ -1,6 +1,5 @@
 """Revenue as a calibrated distribution."""
 
-from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -14,7 +13,7 @@ from sklearn.utils import check_consistent_length
 from skfilm._validation import check_revenue
 from skfilm.systems._inflation import PriceLevels
 from skfilm.systems._table_model import Array
-from skfilm.systems.box_office._forecaster import Forecaster, Trial
+from skfilm.systems.box_office._forecaster import Forecaster
 from skfilm.systems.box_office._scores import NormalScores
 from skfilm.systems.box_office._spread import Spread
 
@@ -22,22 +21,22 @@ from skfilm.systems.box_office._spread import Spread
 _HALF_INTERVAL = 0.05
 
 
-class RevenueMixin(RegressorMixin):
+class RevenueRegressor(RegressorMixin, Forecaster):
     """Forecast revenue, its quantiles and its chance of passing an amount.
 
     A film's distribution is that of the errors on later films, scaled to how much is
-    known of it.
+    known of it. The model learns in constant US dollars, and answers in those of each
+    film's own time. The parameters are `TableModel`'s.
     """
 
     __metadata_request__predict: ClassVar = {"quantiles": True}
-    _fit_twice: Callable[..., Trial]
-    _forecast: Callable[..., tuple[Array, Array]]
 
-    def fit(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> Self:
-        """Learn from the films' revenue y, then calibrate."""
+    def fit(self, X: pd.DataFrame, y: ArrayLike, sample_weight: Any = None) -> Self:
+        """Learn from the films X, as ``FilmColumns`` gives them, and their revenue."""
         revenue = check_revenue(y)
         check_consistent_length(X, revenue)
-        log_revenue = np.log(revenue * self._price_levels(X))
+        self._prices = PriceLevels(X)
+        log_revenue = np.log(revenue * self._prices(X))
         self._log_revenues = NormalScores(log_revenue)
         scores = self._log_revenues.to_scores(log_revenue)
         trial = self._fit_twice(X, revenue, scores, sample_weight)
@@ -57,14 +56,14 @@ class RevenueMixin(RegressorMixin):
         scale = self._spread.scale(forecasts, ignorance)
         scores = forecasts[:, None] + np.outer(scale, errors)
         revenue = np.exp(self._log_revenues.to_values(scores))
-        revenue /= self._price_levels(X)[:, None]
+        revenue /= self._prices(X)[:, None]
         return revenue[:, 0] if quantiles is None else revenue
 
     def predict_chance_above(self, X: pd.DataFrame, amount: ArrayLike) -> Array:
         """Return each film's chance of grossing more than its amount."""
         forecasts, ignorance = self._forecast(X)
         with np.errstate(divide="ignore"):
-            log_amount = np.log(np.maximum(amount, 0) * self._price_levels(X))
+            log_amount = np.log(np.maximum(amount, 0) * self._prices(X))
         scores = self._log_revenues.to_scores(log_amount)
         errors = (scores - forecasts) / self._spread.scale(forecasts, ignorance)
         return ndtr(-self._errors.to_scores(errors))
@@ -73,24 +72,6 @@ class RevenueMixin(RegressorMixin):
         """Return the R² of ln(revenue), which no single blockbuster can dominate."""
         actual, forecast = np.log(check_revenue(y)), np.log(self.predict(X))
         return float(r2_score(actual, forecast, sample_weight=sample_weight))
-
-    def _price_levels(self, X: Any) -> Array:
-        return np.ones(np.shape(X)[0])
-
-
-class RevenueRegressor(RevenueMixin, Forecaster):
-    """The default recipe's regressor. The parameters are `TableModel`'s.
-
-    It learns in constant US dollars, and answers in those of each film's own time.
-    """
-
-    def fit(self, X: pd.DataFrame, y: ArrayLike, sample_weight: Any = None) -> Self:
-        """Learn from the films X, as ``FilmColumns`` gives them, and their revenue."""
-        self._prices = PriceLevels(X)
-        return super().fit(X, y, sample_weight)
-
-    def _price_levels(self, X: pd.DataFrame) -> Array:
-        return self._prices(X)
 
 
 def _check_quantiles(quantiles: ArrayLike) -> Array:
