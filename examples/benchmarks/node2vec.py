@@ -25,7 +25,7 @@ from skfilm import GraphNode2Vec
 from skfilm.datasets import make_films
 
 FULL = {"n_components": 128, "n_walks": 10, "walk_length": 80, "window": 10}
-LIGHT = FULL | {"n_walks": 2, "walk_length": 20}
+LIGHT = FULL | {"n_walks": 1, "walk_length": 20}
 FILM_LINKS = ["genres", "writers", "studios", "directors", "cast", "budget"]
 # The node2vec package builds a table, in pure Python, of every two-step path.
 MAX_TABLE_ENTRIES = 10**7
@@ -54,7 +54,7 @@ def films(data: Path) -> tuple[Any, np.ndarray]:
 # Each graph's loader, walk settings, and pairs of p and q.
 GRAPHS = {
     "blogcatalog": (blogcatalog, FULL, [(0.25, 0.25)]),
-    "cora": (cora, FULL, [(0.25, 0.25), (0.5, 2), (2, 0.5), (4, 4)]),
+    "cora": (cora, FULL, [(0.25, 0.25), (0.5, 2), (4, 4)]),
     "films": (films, LIGHT, [(0.25, 0.25)]),
 }
 

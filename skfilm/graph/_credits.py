@@ -30,7 +30,9 @@ def read_credits(cells: pd.Series, separator: str) -> Credits:
     """Read a column. A budget's name is its band."""
     numbers: dict[str, int] = {}  # by spelling, so that each is folded only once
     by_key: dict[str, int] = {}
-    spellings, names, counts = [], [], []
+    spellings: list[str] = []
+    names: list[int] = []
+    counts = []
     for cell in _names_by_film(cells, separator):
         for name in cell:
             if name not in numbers:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -15,7 +16,7 @@ from sklearn.base import (
     TransformerMixin,
 )
 from sklearn.metrics.pairwise import cosine_similarity
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, check_scalar
 
 from skfilm._validation import TableInputMixin, as_frame
 from skfilm.graph._embed import embed_graph
@@ -127,7 +128,10 @@ class GraphNode2Vec(
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Build the graph of the films in X, and learn a vector for each name."""
+        check_scalar(self.min_frequency, "min_frequency", Integral, min_val=1)
         films = as_frame(X)
+        if len(films) == 0:
+            raise ValueError("X has no films. Check the filter that made it.")
         weights = column_weights(self.columns, films)
         self._index = NameIndex(weights, self.separator)
         members = self._index.learn(films, self.min_frequency)

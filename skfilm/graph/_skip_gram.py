@@ -40,8 +40,8 @@ def train_skip_gram(
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Learn a vector for each node from batches of walks; zeros where `visits` is 0."""
-    most_groups = max(1, np.count_nonzero(visits) // MIN_GROUP_SIZE)
-    n_groups = int(min(n_threads, MAX_GROUPS, most_groups))
+    most_groups = max(1, int(np.count_nonzero(visits)) // MIN_GROUP_SIZE)
+    n_groups = min(n_threads, MAX_GROUPS, most_groups)
     model = _new_model(visits, n_components, window, n_groups, rng)
     noises = [
         _new_noise(visits, model.groups, group, window, n_negatives, rng)

@@ -139,7 +139,8 @@ def _color_by_number(ax: Axes, points: NDArray[Any], column: pd.Series) -> None:
     ax.scatter(*points[~is_known].T, color=_BLANK_COLOR, **_DOTS)
     if is_known.any():
         scale = "log" if is_money else "linear"
-        dots = ax.scatter(*points[is_known].T, c=values[is_known], norm=scale, **_DOTS)
+        x, y = points[is_known].T
+        dots = ax.scatter(x, y, c=values[is_known], norm=scale, **_DOTS)
         ax.figure.colorbar(dots, ax=ax, label=plain_text(column.name), shrink=0.7)
 
 
@@ -173,7 +174,7 @@ def _color_by_label(ax: Axes, points: NDArray[Any], column: pd.Series) -> None:
 def _name_films(ax: Axes, points: NDArray[Any], titles: pd.Series) -> None:
     texts = [plain_text(title) for title in titles]
     families = font_families(texts)
-    ax.scatter(*points.T, s=30, facecolors="none", edgecolors="black")
+    ax.scatter(points[:, 0], points[:, 1], s=30, facecolors="none", edgecolors="black")
     for text, point in zip(texts, points, strict=True):
         ax.annotate(
             text,

@@ -232,3 +232,9 @@ def test_a_column_that_is_absent_later_counts_as_blank(troupes, fitted):
     np.testing.assert_array_equal(vectors, fitted.transform(troupes.assign(cast=None)))
     with pytest.raises(ValueError, match="lacks the columns"):
         fitted.transform(troupes[["title"]])
+
+
+def test_no_films_is_an_error_in_fit_and_no_rows_in_transform(troupes, fitted):
+    with pytest.raises(ValueError, match="no films"):
+        graph_step().fit(troupes[:0])
+    assert fitted.transform(troupes[:0]).shape == (0, 8)
