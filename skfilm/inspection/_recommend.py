@@ -66,10 +66,15 @@ def recommend(
             f"({person.levels_[0]:g}), so they can't tell which films are better. "
             "Add ratings of films that they liked more, or less."
         )
+    if not isinstance(films, pd.DataFrame):
+        raise TypeError(
+            f"films must be a DataFrame, not a {type(films).__name__}. Load a "
+            "catalogue or a watchlist with skfilm.datasets.read_films."
+        )
     clean = gate.transform(films)
     ratings = person.predict(clean)
 
-    is_wanted = ~is_seen(films, person.films_) & ~_is_listed(films, seen)
+    is_wanted = ~is_seen(films, person.own_films_) & ~_is_listed(films, seen)
     if min_rating is not None:
         is_wanted &= ratings >= check_scalar(min_rating, "min_rating", Real)
     ranked = np.argsort(-ratings, kind="stable")
@@ -79,7 +84,7 @@ def recommend(
         .filter(_NAMES)
         .assign(
             predicted_rating=ratings[best],
-            resembles=_resembled(clean.iloc[best], person.films_),
+            resembles=_resembled(clean.iloc[best], person.own_films_),
         )
     )
 

@@ -114,3 +114,8 @@ def test_an_imdb_export_ranks_a_watchlist_export():
     picks = recommend(person, watchlist, 5, seen=ratings)
 
     assert all("Horror" in genres for genres in watchlist["genres"][picks.index])
+
+
+def test_films_must_be_a_table(person):
+    with pytest.raises(TypeError, match="read_films"):
+        recommend(person, "watchlist.csv")

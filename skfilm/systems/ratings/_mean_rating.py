@@ -21,6 +21,8 @@ _DEVIATIONS_A_UNIT = 4
 class MeanRatingRegressor(RegressorMixin, TableModel):
     """Predict the public's mean rating. The parameters are `TableModel`'s."""
 
+    outcome_name = "rating"
+
     def fit(self, X: pd.DataFrame, y: ArrayLike, sample_weight: Any = None) -> Self:
         """Learn from the films X, as ``FilmColumns`` gives them, and their ratings."""
         ratings = check_ratings(y)

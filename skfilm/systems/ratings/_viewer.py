@@ -28,7 +28,7 @@ class ViewerRegressor(TableInputMixin, RegressorMixin, BaseEstimator):
 
     Attributes
     ----------
-    films_ : DataFrame
+    own_films_ : DataFrame
         The films that the person rated.
     ratings_ : ndarray
         Their ratings.
@@ -54,7 +54,7 @@ class ViewerRegressor(TableInputMixin, RegressorMixin, BaseEstimator):
         if len(self.levels_) == 1:
             self._mean, self._unit = ratings[0], 1.0
         self._fit_scores(X, self._as_scores(ratings))
-        self.films_, self.ratings_ = X, ratings
+        self.own_films_, self.ratings_ = X, ratings
         return self
 
     def predict(self, X: pd.DataFrame) -> Array:

@@ -58,14 +58,14 @@ def test_the_scale_and_the_order_of_rows_change_nothing(films, viewer):
 
 
 def test_praise_from_a_handful_of_voters_counts_for_little(person, films):
-    usual = person["model"].films_["rating"].mean()
+    usual = person["model"].own_films_["rating"].mean()
     rows = films.iloc[[600] * 3].assign(rating=[9.6, usual, 9.6], votes=[6, 6, 1e6])
     few, ordinary, many = person.predict(rows)
     assert few - ordinary < 0.1 < 1 < many - ordinary
 
 
 def test_praise_in_an_unfamiliar_language_needs_more_votes(person, films):
-    votes = person["model"].films_["votes"].quantile(0.1)
+    votes = person["model"].own_films_["votes"].quantile(0.1)
     rows = films.iloc[[600] * 4].assign(
         rating=[9, 6.3, 9, 6.3], votes=votes, languages=["English"] * 2 + ["Basque"] * 2
     )
