@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import copy
 import os
 import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
+
+from skfilm._sharing import SharedParameterMixin
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -21,17 +22,10 @@ VectorSource: TypeAlias = "KeyedVectors | str | os.PathLike[str]"
 _SETS_KEPT = 3
 
 
-class SharedVectorsMixin:
-    """Let clones share the ``vectors`` parameter, which ``clone`` would deep-copy."""
+class SharedVectorsMixin(SharedParameterMixin):
+    """Let clones share the ``vectors`` parameter."""
 
-    vectors: Any
-
-    def __sklearn_clone__(self) -> Self:
-        bare = copy.copy(self)
-        bare.vectors = None
-        twin = super(SharedVectorsMixin, bare).__sklearn_clone__()  # type: ignore[misc]
-        twin.vectors = self.vectors
-        return twin
+    _shared = "vectors"
 
 
 def load_vectors(source: VectorSource) -> KeyedVectors:

@@ -10,10 +10,13 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from skfilm._genre_matrix import as_genre_matrix
+from skfilm.systems.genres._scores import SCORES_PER_GENRE
 
 _BATCH_SIZE = 256
 _LEARNING_RATE = 0.01
 _SLOPE_PENALTY = 10.0
+# One flag must be heard among dozens of standard scores.
+_FLAG = 3.0
 
 
 class _Weights(NamedTuple):
@@ -39,6 +42,10 @@ class GenreBlender(ClassifierMixin, BaseEstimator):
         The width of the hidden layer.
     alpha : float, default=40.0
         The L2 penalty on the hidden layer, against the loss summed over the films.
+    mask_share : float, default=0.6
+        The share of training rows in which each branch is blanked with a chance of a
+        half. Untagged films often have fewer columns filled than tagged ones. A branch
+        is blank if all its scores are 0.
     n_steps : int, default=1000
         Steps of Adam, each on up to 256 films.
     random_state : int, RandomState or None, default=None
@@ -53,11 +60,13 @@ class GenreBlender(ClassifierMixin, BaseEstimator):
         n_hidden: int = 64,
         *,
         alpha: float = 40.0,
+        mask_share: float = 0.6,
         n_steps: int = 1000,
         random_state: Any = None,
     ) -> None:
         self.n_hidden = n_hidden
         self.alpha = alpha
+        self.mask_share = mask_share
         self.n_steps = n_steps
         self.random_state = random_state
 
@@ -65,9 +74,11 @@ class GenreBlender(ClassifierMixin, BaseEstimator):
         genres = as_genre_matrix(y).astype(np.float32)
         self.classes_ = np.arange(genres.shape[1])
         self.scaler_ = StandardScaler().fit(X)
-        scores = self._scale(X)
+        scores, is_blank = self._read(X)
         rng = check_random_state(self.random_state)
-        self.weights_ = weights = self._first_weights(scores.shape[1], genres, rng)
+        self.weights_ = weights = self._first_weights(
+            is_blank.shape[1], scores.shape[1], genres, rng
+        )
 
         penalties = np.array([0, _SLOPE_PENALTY, 0, self.alpha, 0, self.alpha]) / len(
             genres
@@ -76,7 +87,8 @@ class GenreBlender(ClassifierMixin, BaseEstimator):
         squares = [np.zeros_like(part) for part in weights]
         for step in range(1, self.n_steps + 1):
             rows = rng.randint(len(genres), size=min(_BATCH_SIZE, len(genres)))
-            gradients = _gradients(weights, scores[rows], genres[rows])
+            inputs = self._inputs(scores[rows], self._blank_more(is_blank[rows], rng))
+            gradients = _gradients(weights, inputs, genres[rows])
             unbias = (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
             rate = _LEARNING_RATE * (1 - step / self.n_steps) * unbias
             for part, gradient, penalty, mean, square in zip(
@@ -90,20 +102,46 @@ class GenreBlender(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        log_odds, _, _ = _forward(self.weights_, self._scale(X).astype(np.float64))
+        inputs = self._inputs(*self._read(X)).astype(np.float64)
+        log_odds, _, _ = _forward(self.weights_, inputs)
         return expit(log_odds)
 
     def predict(self, X: Any) -> np.ndarray:
         return (self.predict_proba(X) >= 0.5).astype(np.int64)
 
-    def _scale(self, X: Any) -> np.ndarray:
-        return np.asarray(self.scaler_.transform(X), dtype=np.float32)
+    def _read(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Return standard scores, and which of each film's branches are blank."""
+        scores = np.asarray(self.scaler_.transform(X), dtype=np.float32)
+        return scores, np.count_nonzero(self._by_branch(np.asarray(X)), axis=2) == 0
+
+    def _by_branch(self, scores: np.ndarray) -> np.ndarray:
+        """Return a view of the scores: films by branches by a branch's columns."""
+        width = SCORES_PER_GENRE * len(self.classes_)
+        n_branches = scores.shape[1] // width
+        return scores[:, : n_branches * width].reshape(len(scores), n_branches, width)
+
+    def _blank_more(
+        self, is_blank: np.ndarray, rng: np.random.RandomState
+    ) -> np.ndarray:
+        is_chosen = rng.random((len(is_blank), 1)) < self.mask_share
+        masked = is_blank | (is_chosen & (rng.random(is_blank.shape) < 0.5))
+        return np.where(masked.all(axis=1, keepdims=True), is_blank, masked)
+
+    def _inputs(self, scores: np.ndarray, is_blank: np.ndarray) -> np.ndarray:
+        """Put blank branches at the mean, and flag them for the hidden layer."""
+        inputs = np.hstack([scores, _FLAG * is_blank], dtype=np.float32)
+        self._by_branch(inputs[:, : scores.shape[1]])[is_blank] = 0
+        return inputs
 
     def _first_weights(
-        self, width: int, genres: np.ndarray, rng: np.random.RandomState
+        self,
+        n_branches: int,
+        n_scores: int,
+        genres: np.ndarray,
+        rng: np.random.RandomState,
     ) -> _Weights:
         n_films, n_genres = genres.shape
-        n_blocks = width // n_genres
+        n_blocks, width = SCORES_PER_GENRE * n_branches, n_scores + n_branches
         parts = (
             np.full((n_blocks, 1), 0.8) / n_blocks,
             np.zeros((n_blocks, n_genres)),

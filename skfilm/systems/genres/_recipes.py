@@ -91,9 +91,11 @@ def make_genre_classifier(
     else:
         raise ValueError(f"recipe must be 'default' or 'paper', not {recipe!r}.")
     unread = sorted(set(STAGE_COLUMNS["preproduction"]) - read)
+    # The branches come afterwards, as a user's vectorizer would refuse set_output.
+    features = _no_frames(ColumnTransformer([], n_jobs=n_jobs, verbose=verbose))
     steps = [
         ("columns", FilmColumns(include=sorted(read & {"title"}), exclude=unread)),
-        ("features", ColumnTransformer(branches, n_jobs=n_jobs, verbose=verbose)),
+        ("features", features.set_params(transformers=branches)),
         ("model", model.set_params(at_least_one=True, random_state=random_state)),
     ]
     return Pipeline(steps, memory=memory)
@@ -109,14 +111,14 @@ def _default(
         cleaner = TextCleaner(
             language, stop_words=False, strip_accents=True, min_length=1
         )
-        return scored(cleaner=cleaner, terms=TermWeights())
+        return scored(cleaner=cleaner, terms=_no_frames(TermWeights()))
 
     def names() -> Pipeline:
-        return scored(labels=MultiLabelBinarizer(2, sparse_output=True))
+        return scored(labels=_no_frames(MultiLabelBinarizer(2, sparse_output=True)))
 
-    # Clipped, so that next year's films are read like last year's.
+    # Clipped, so that next year's films are read like last year's; 0 means blank.
     numbers = scored(
-        fill=SimpleImputer(strategy="median"), scale=MinMaxScaler(clip=True)
+        fill=SimpleImputer(strategy="median"), scale=MinMaxScaler((1, 2), clip=True)
     )
     branches = [
         ("text", text(), Present("synopsis")),
@@ -127,6 +129,11 @@ def _default(
         *((name, scored(encoder=step), column) for name, step, column in encoders),
     ]
     return branches, MultiLabelThresholdClassifier(GenreBlender(random_state=seed))
+
+
+def _no_frames(step: Any) -> Any:
+    """Override a global setting for frames, which sparse features can't follow."""
+    return step.set_output(transform="default")
 
 
 def _paper(

@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from skfilm._genre_matrix import as_genre_matrix
 
+SCORES_PER_GENRE = 2
 _SMOOTHING = 0.5
 _SOLVER_STEPS = 8
 _TINY = np.float32(1e-12)
@@ -61,7 +62,7 @@ class GenreScores(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
         X = X * (1 / length)
         learn = _from_vectors if (values < 0).any() else _from_weights
 
-        self._n_features_out = 2 * genres.shape[1]
+        self._n_features_out = SCORES_PER_GENRE * genres.shape[1]
         self.coef_ = np.zeros((X.shape[1], self._n_features_out), dtype=np.float32)
         scores = np.zeros((len(genres), self._n_features_out), dtype=np.float32)
         folds = check_random_state(self.random_state).permutation(len(genres)) % self.cv
@@ -79,7 +80,9 @@ class GenreScores(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
     def _prepare(self, X: Any) -> Any:
         if self.scaler_ is None:
             return sparse.csr_array(X, dtype=np.float32)
-        return np.asarray(self.scaler_.transform(X), dtype=np.float32)
+        # An encoder gives zeros for a blank cell, and they must score 0.
+        is_filled = np.asarray(X).any(axis=1, keepdims=True)
+        return np.asarray(self.scaler_.transform(X), dtype=np.float32) * is_filled
 
 
 def _from_weights(X: Any, genres: np.ndarray, alpha: float) -> np.ndarray:

@@ -26,6 +26,8 @@ def test_gradients_equal_finite_differences():
     fitted = GenreBlender(4, n_steps=20, random_state=0).fit(scores, genres)
     weights = _Weights(*(part.astype(float) for part in fitted.weights_))
 
+    scores = fitted._inputs(*fitted._read(scores)).astype(float)
+
     def loss():
         log_odds = _forward(weights, scores)[0]
         return (np.logaddexp(0, log_odds) - genres * log_odds).sum() / len(genres)

@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GridSearchCV
@@ -58,9 +59,27 @@ def test_each_column_is_enough_alone(column, values):
     np.testing.assert_array_equal(quick().fit(films, y).predict(films), y)
 
 
+def test_same_result_when_scikit_learn_is_set_to_give_frames(fitted):
+    with sklearn.config_context(transform_output="pandas"):
+        probabilities = quick().fit(TRAIN, Y[:400]).predict_proba(TEST)
+    np.testing.assert_allclose(probabilities, fitted.predict_proba(TEST), atol=1e-3)
+
+
+@pytest.mark.slow
+def test_same_result_in_worker_processes(fitted):
+    probabilities = quick(n_jobs=2).fit(TRAIN, Y[:400]).predict_proba(TEST)
+    np.testing.assert_allclose(probabilities, fitted.predict_proba(TEST), atol=1e-3)
+
+
 def test_every_film_gets_a_genre(fitted):
     blank = TEST.assign(synopsis=None, cast=None, runtime=np.nan)
     assert fitted.predict(blank).any(axis=1).all()
+
+
+def test_tags_from_the_synopsis_when_the_columns_that_it_leant_on_are_blank():
+    telling = TRAIN[["synopsis"]].assign(cast=TRAIN["genres"], studios=TRAIN["genres"])
+    model = make_genre_classifier().fit(telling, Y[:400])
+    assert model.score(TEST.assign(cast=None, studios=None), Y[400:]) > 0.8
 
 
 def test_training_scores_are_out_of_fold():

@@ -1,0 +1,39 @@
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from skfilm.datasets import make_films
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def run(pytestconfig, tmp_path):
+    def run(films):
+        films.to_csv(tmp_path / "films.csv", index=False)
+        script = pytestconfig.rootpath / "examples" / "genres.py"
+        return subprocess.run(
+            [sys.executable, script, "films.csv"],
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+        )
+
+    return run
+
+
+def test_writes_only_the_missing_genres(run, tmp_path):
+    films = make_films(200)[["title", "synopsis", "genres"]]
+    films["genres"] = films["genres"].str.join("|")
+    films.loc[200] = ["=1+1", "A ghost, a demon and a haunted cabin", None]
+    assert "micro F1" in run(films).stdout
+    written = pd.read_csv(tmp_path / "genres-output" / "predicted_genres.csv")
+    assert written[["title", "genres"]].to_numpy().tolist() == [["'=1+1", "Horror"]]
+
+
+def test_a_file_without_genres_gets_a_plain_error(run):
+    result = run(make_films(30)[["title", "synopsis"]])
+    assert result.returncode == 1
+    assert result.stderr.startswith("Error: At least 20 films need a genre")
