@@ -6,13 +6,15 @@ accuracy varies by a point or so, so each side's is the mean over several, on it
 features.
 """
 
+import sys
 from typing import Any, Self
 
+import keras
 import networkx as nx
 import numpy as np
 import pandas as pd
 from _protocol import Timer, argument_parser, box_office_films, box_office_folds
-from node2vec import Node2Vec
+from scikeras.wrappers import KerasClassifier
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 
 from skfilm import (
@@ -22,9 +24,9 @@ from skfilm import (
     make_box_office_regressor,
 )
 
-# isort: split
-import keras
-from scikeras.wrappers import KerasClassifier
+# This folder's node2vec.py would hide the package.
+sys.path.append(sys.path.pop(0))
+from node2vec import Node2Vec
 
 LINKS = ("genres", "writers", "studios", "countries", "languages", "directors", "cast")
 N_NETWORKS = 5
