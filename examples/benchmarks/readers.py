@@ -79,11 +79,11 @@ def compare_with_pandas(data: Path, scratch: Path) -> None:
         )
 
     films = pd.read_csv(clean).tail(3000)
-    films.to_excel(book := scratch / "films.xlsx", index=False)
+    films.to_excel(book := scratch / "films.xlsx", index=False, engine="openpyxl")
     compare(
-        "3,000 films, read_excel",
+        "3,000 films, read_excel with openpyxl",
         partial(read_films, book),
-        partial(pd.read_excel, book),
+        partial(pd.read_excel, book, engine="openpyxl"),
         2,
     )
 

@@ -1,7 +1,6 @@
 """From a path, folder, archive or open file to named bytes."""
 
 import bz2
-import gzip
 import io
 import lzma
 import os
@@ -14,20 +13,22 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from isal import igzip, isal_zlib
+
 MAX_BYTES = 2**30
 MAX_CELLS = 50_000_000
 MAX_COLUMNS = 20_000
 
 ZIP_MAGIC = b"PK\x03\x04"
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b": gzip.open,
+    b"\x1f\x8b": igzip.open,  # Twice as quick as the gzip module.
     b"BZh9": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
 _TABLE_SUFFIXES = {".csv", ".tsv", ".dat", ".json", ".jsonl", ".ndjson", ".xlsx"}
 _TABLE_SUFFIXES |= {".parquet", ".txt"}
 _LITTER = (".", "~$", "readme", "license")
-_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError)
+_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, isal_zlib.error, lzma.LZMAError)
 
 
 @dataclass

@@ -62,7 +62,11 @@ def as_text(cell: Any) -> str:
 def as_texts(cells: pd.Series) -> pd.Series:
     """Apply `as_text` to a column."""
     try:
-        if cells.dtype != "str":
+        if cells.dtype.kind in "iufbmM":  # Numbers and dates repeat a great deal.
+            codes, values = pd.factorize(cells, use_na_sentinel=False)
+            written = pd.array(list(map(as_text, values)), "str")
+            texts = pd.Series(written[codes], cells.index, name=cells.name)
+        elif cells.dtype != "str":
             texts = pd.Series(
                 map(as_text, cells.tolist()), cells.index, "str", cells.name
             )
@@ -142,11 +146,11 @@ def parse_titles(texts: pd.Series) -> pd.Series:
 
 def parse_prose(texts: pd.Series, job: Job) -> pd.Series:
     """Return synopses, certificates or paths."""
-    is_error = texts.isin(_SPREADSHEET_ERRORS)
-    job.report(
-        texts[is_error], f"{texts.name!r} is a spreadsheet's error, made missing"
-    )
-    return texts.mask(is_error | texts.isin(MISSING))
+    is_void = texts.isin(MISSING.union(_SPREADSHEET_ERRORS))
+    voids = texts[is_void]
+    what = f"{texts.name!r} is a spreadsheet's error, made missing"
+    job.report(voids[voids.isin(_SPREADSHEET_ERRORS)], what)
+    return texts.mask(is_void)
 
 
 def parse_collections(texts: pd.Series, job: Job) -> pd.Series:

@@ -186,6 +186,7 @@ def test_merged_cells_are_reported():
         (gzip.compress(MOVIES.encode())[:-9], "damaged"),
         (zipped({"a.csv": MOVIES}).getvalue()[:-30], "damaged"),
         (zipped({"[Content_Types].xml": "<"}).getvalue(), "damaged"),
+        (gzip.compress(MOVIES.encode())[:12] + b"\xff" * 40, "damaged"),
         (b"PAR1 and no more", "damaged"),
         (zipped({"poster.jpg": "x"}).getvalue(), "holds no CSV"),
         (b"\xd0\xcf\x11\xe0", "old or locked Excel"),
@@ -193,7 +194,7 @@ def test_merged_cells_are_reported():
         (b'[{"title": "A"}, 5]', "Entry 2"),
         (b"[" * 100_000, "nested too deeply"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_broken_files(content, message):
     with pytest.raises(ValueError, match=message):
