@@ -34,7 +34,8 @@ def comparables(model: Any, films: pd.DataFrame, k: int = 5) -> pd.DataFrame:
         Up to k rows a film, the most similar first, under the film's own index:
         ``film`` (its title), ``rank``, ``similarity`` (0 to 1), and the comparable's
         ``training_index``, ``title``, ``year``, ``budget`` and ``revenue``, where
-        known. A classifier has seen no revenue, and gives the ``class``.
+        known. A classifier has seen no revenue, and gives the ``class``; a
+        rating regressor gives the ``rating``.
 
     Examples
     --------
@@ -70,5 +71,5 @@ def comparables(model: Any, films: pd.DataFrame, k: int = 5) -> pd.DataFrame:
     if is_classifier(last):
         table["class"] = last.classes_[last.outcomes_[found]]
     else:
-        table["revenue"] = last.outcomes_[found]
+        table[last.outcome_name] = last.outcomes_[found]
     return pd.DataFrame(table, index=slate.index[rows])

@@ -35,7 +35,13 @@ def undecided_copies(films: pd.DataFrame, rng: np.random.RandomState) -> pd.Data
     """Return the films of a clean table with lists cut short and cells left blank."""
     copies = films.copy()
     is_bare = rng.rand(len(films)) < _BARE_SHARE
-    for column, share in _BLANK_SHARES.items():
+    # The more of a column the table itself leaves blank, the more copies it takes to
+    # outweigh those obscure films.
+    own_shares = blank_cells(films).sum(axis=0) / max(len(films), 1)
+    shares = np.fromiter(_BLANK_SHARES.values(), float) + np.minimum(
+        2 * own_shares, 0.3
+    )
+    for column, share in zip(_BLANK_SHARES, shares.clip(max=0.8), strict=True):
         is_blank = rng.rand(len(films)) < np.where(is_bare, max(share, 0.65), share)
         if column not in films:
             continue

@@ -132,18 +132,24 @@ class TableModel(TableInputMixin, BaseEstimator):
 
     def _predict_scores(self, films: pd.DataFrame) -> Array:
         check_is_fitted(self, "learner_")
-        forecasts = self.learner_.predict(_dense(self.features_.transform(films)))
-        return np.asarray(forecasts, dtype=float)
+        X = _dense(self.features_.transform(_renumbered(films)))
+        return np.asarray(self.learner_.predict(X), dtype=float)
 
 
 def _fit_features(
     features: Any, films: pd.DataFrame, y: Any, copies: pd.DataFrame
 ) -> tuple[Any, Any]:
-    X = _dense(features.fit_transform(films, y))
+    X = _dense(features.fit_transform(_renumbered(films), y))
     if len(copies) == 0:
         return features, X
     stack = pd.concat if isinstance(X, pd.DataFrame) else np.vstack
-    return features, stack([X, _dense(features.transform(copies))])
+    return features, stack([X, _dense(features.transform(_renumbered(copies)))])
+
+
+def _renumbered(films: pd.DataFrame) -> pd.DataFrame:
+    # A branch that passes through a sparse matrix loses the index, and under
+    # set_output its frame would no longer line up with the others.
+    return films.reset_index(drop=True)
 
 
 def _dense(X: Any) -> Any:

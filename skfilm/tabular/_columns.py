@@ -82,8 +82,6 @@ class FilmColumns(TableInputMixin, TransformerMixin, BaseEstimator):
         """
         wanted = self._wanted_columns()
         films = _as_film_table(X)
-        if len(films) == 0:
-            raise ValueError("The table has no films. Check the filter that made it.")
         self.spellings_: dict[str, dict[str, str]] = {}
         self.columns_ = []
         for column in wanted:
@@ -171,8 +169,13 @@ class FilmColumns(TableInputMixin, TransformerMixin, BaseEstimator):
 
 
 def _as_film_table(X: Any) -> pd.DataFrame:
-    if isinstance(X, pd.DataFrame):
-        return as_frame(X)
+    films = as_frame(X) if isinstance(X, pd.DataFrame) else _as_synopses(X)
+    if len(films) == 0:
+        raise ValueError("The table has no films. Check the filter that made it.")
+    return films
+
+
+def _as_synopses(X: Any) -> pd.DataFrame:
     synopses = as_column(X)
     if not all(isinstance(cell, str) for cell in synopses.dropna()):
         raise ValueError(

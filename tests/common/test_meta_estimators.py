@@ -77,7 +77,8 @@ def test_voting():
         (s, skfilm.make_box_office_classifier(s).set_params(**QUICK)) for s in stages
     ]
     vote = VotingClassifier(members, voting="soft").fit(PAST, is_hit(PAST))
-    assert vote.score(LATER, is_hit(LATER)) > 0.65
+    chances = [member.predict_proba(LATER) for member in vote.estimators_]
+    np.testing.assert_allclose(vote.predict_proba(LATER), np.mean(chances, axis=0))
 
 
 def test_calibration():

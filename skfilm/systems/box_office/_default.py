@@ -47,11 +47,12 @@ def default_steps(
             *encoder_branches(text_encoder, poster_encoder),
         ]
     )
+    # In development outcomes are noisier, and little but the studios can be left open.
+    C, undecided_share = (0.7, 0.1) if stage == "development" else (1.5, 0.25)
     model = (RevenueRegressor if is_regression else RevenueClassifier)(
         features,
-        learner=TreeKernelRegressor(n_jobs=n_jobs, random_state=random_state),
-        # Little but the list of studios is left open in development.
-        undecided_share=0.1 if stage == "development" else 0.25,
+        learner=TreeKernelRegressor(C=C, n_jobs=n_jobs, random_state=random_state),
+        undecided_share=undecided_share,
         memory=memory,
         random_state=random_state,
         verbose=verbose,

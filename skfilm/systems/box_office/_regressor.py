@@ -29,6 +29,7 @@ class RevenueRegressor(RegressorMixin, Forecaster):
     film's own time. The parameters are `TableModel`'s.
     """
 
+    outcome_name = "revenue"
     __metadata_request__predict: ClassVar = {"quantiles": True}
 
     def fit(self, X: pd.DataFrame, y: ArrayLike, sample_weight: Any = None) -> Self:

@@ -194,6 +194,14 @@ def test_branches_can_be_dropped_and_tuned_in_parallel(tmp_path):
     assert len(set(search.fit(FEW, FEW["revenue"]).cv_results_["mean_test_score"])) == 2
 
 
+def test_a_global_setting_for_frames_changes_nothing():
+    expected = quick().fit(FEW, FEW["revenue"]).predict(LATER)
+    with sklearn.config_context(transform_output="pandas"):
+        np.testing.assert_allclose(
+            quick().fit(FEW, FEW["revenue"]).predict(LATER), expected
+        )
+
+
 def test_a_text_encoder_adds_features():
     model = quick(text_encoder=TfidfVectorizer()).fit(FEW, FEW["revenue"])
     assert "text_encoder__alien" in model["model"].features_.get_feature_names_out()

@@ -1,0 +1,51 @@
+site_name: skfilm
+site_description: scikit-learn estimators for films
+theme:
+  name: readthedocs
+
+validation:
+  omitted_files: warn
+  anchors: warn
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            docstring_style: numpy
+            # Types are given in the docstrings' own words.
+            docstring_options: {warn_unknown_params: false, warn_missing_types: false}
+            show_source: false
+            show_bases: false
+            show_root_toc_entry: false
+            heading_level: 1
+
+nav:
+  - index.md
+  - Systems:
+      - box-office.md
+      - genres.md
+      - ratings.md
+      - pictures.md
+  - Data:
+      - film-table.md
+      - reading.md
+      - leaks.md
+  - Steps:
+      - composing.md
+      - text.md
+      - graph.md
+      - networks.md
+      - saving.md
+  - Evidence:
+      - benchmarks.md
+      - published.md
+  - Reference:
+      - api/skfilm.md
+      - api/datasets.md
+      - api/model_selection.md
+      - api/metrics.md
+      - api/inspection.md
+      - api/plotting.md
+  - architecture.md
