@@ -66,9 +66,8 @@ def main() -> None:
     films = films.dropna(
         subset=films.filter(["release_date", "year"]).columns, how="all"
     )
-    print(
-        f"{len(films):,} {'' if options.file else 'generated '}films, in 2 revenue classes"
-    )
+    kind = "films" if options.file else "generated films"
+    print(f"{len(films):,} {kind}, in 2 revenue classes")
 
     train, test = temporal_train_test_split(films)
     classes = RevenueDiscretizer(2).fit(train["revenue"])

@@ -1,6 +1,6 @@
 """Rebuild the tables in skfilm/datasets/data from their sources.
 
-    pip install bokeh-sampledata==2026.3 cpi
+    pip install -e . bokeh-sampledata==2026.3 cpi
     python tools/build_bundled_data.py
 
 Earlier releases of bokeh-sampledata hold other data, which is not free.
@@ -12,6 +12,8 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import pandas as pd
+
+from skfilm._schema import LIST_COLUMNS
 
 DATA = Path(__file__).parents[1] / "skfilm" / "datasets" / "data"
 FILMS_QUERY = """
@@ -27,15 +29,6 @@ PRICES_QUERY = """
     SELECT year, value AS cpi FROM indexes
     WHERE series = 'CUUR0000SA0' AND period = 'M13' ORDER BY year
 """
-LIST_COLUMNS = [
-    "genres",
-    "writers",
-    "studios",
-    "countries",
-    "languages",
-    "directors",
-    "cast",
-]
 NAME_SEPARATOR = r", (?!(?:Jr|Sr|II|III|Inc|Ltd|LLC|S\.A)\b)"
 
 

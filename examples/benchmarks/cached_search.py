@@ -1,4 +1,4 @@
-"""A search over the last step's parameters, with and without a cache of the features."""
+"""A search over the last step's parameters, with and without cached features."""
 
 import tempfile
 

@@ -28,16 +28,8 @@ from sklearn.utils import _safe_indexing
 
 import skfilm as sk
 from skfilm import datasets
+from skfilm._schema import LIST_COLUMNS
 
-LIST_COLUMNS = [
-    "genres",
-    "writers",
-    "studios",
-    "countries",
-    "languages",
-    "directors",
-    "cast",
-]
 WARM_UP_ROWS = 64
 Data = Callable[[int, Path], tuple[Any, Any]]
 

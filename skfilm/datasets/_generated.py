@@ -56,10 +56,10 @@ def make_films(n_films: int = 1000, *, random_state: Any = 0) -> pd.DataFrame:
         rng.choice(list(_GENRES), size, replace=False).tolist()
         for size in rng.randint(1, 4, n_films)
     ]
-    genre_revenue, genre_rating = (
-        np.array([sum(_GENRES[name][effect] for name in names) for names in genres])
-        for effect in (0, 1)
-    )
+    effects = [
+        np.sum([_GENRES[name][:2] for name in names], axis=0) for names in genres
+    ]
+    genre_revenue, genre_rating = np.reshape(effects, (n_films, 2)).T
     studios, studio_strength = _credits("Studio", n_films, 30, 2, rng)
     directors, director_strength = _credits("Director", n_films, 6, 1, rng)
     writers, writer_strength = _credits("Writer", n_films, 6, 2, rng)

@@ -46,7 +46,7 @@ def unknown_names(model: Any, films: pd.DataFrame, *, k: int = 3) -> pd.DataFram
     0  genres  Horor  [Horror]
     """
     check_is_fitted(model)
-    gate = getattr(best_estimator(model), "named_steps", {}).get("columns")
+    gate: Any = getattr(best_estimator(model), "named_steps", {}).get("columns")
     if not hasattr(gate, "spellings_"):
         raise TypeError(
             "Expected a film system, which starts with a FilmColumns named 'columns', "

@@ -77,7 +77,7 @@ class FilmNumbers(TransformerMixin, BaseEstimator):
         return amounts
 
 
-class HashedWords(HashingVectorizer, auto_wrap_output_keys=None):
+class HashedWords(HashingVectorizer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Word counts of one column. Hashing can't fail on a fold with no words."""
 
     def transform(self, X: Any) -> Any:

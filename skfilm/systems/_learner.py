@@ -90,7 +90,9 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         """Return the weighted average of the two forecasts."""
         check_is_fitted(self)
         X = validate_data(self, X, dtype=np.float64, reset=False)
-        forecasts = self.trees_.booster_.predict(X, num_threads=self.n_jobs or 1)
+        forecasts = np.asarray(
+            self.trees_.booster_.predict(X, num_threads=self.n_jobs or 1)
+        )
         # A target that hardly varies leaves the machine no support vectors.
         if self.kernel_share > 0 and len(self.support_):
             for rows in gen_batches(len(X), 1000):

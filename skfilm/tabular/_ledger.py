@@ -44,9 +44,8 @@ class Ledger:
         keys = _keys(names, days)
         # Ties go by result, so that the order of the table's rows doesn't matter.
         order = np.lexsort((results, keys))
-        names, days, weights, results = (
-            a[order] for a in (names, days, weights, results)
-        )
+        names, days = names[order], days[order]
+        weights, results = weights[order], results[order]
         credits = pd.DataFrame(
             {"one": 1.0, "weight": weights, "sum": weights * results}
         )

@@ -15,7 +15,7 @@ class NormalScores:
     be given a chance of breaking the record.
     """
 
-    def __init__(self, sample: NDArray[np.floating]) -> None:
+    def __init__(self, sample: NDArray[np.number]) -> None:
         values, counts = np.unique(sample, return_counts=True)
         scores = ndtri((np.cumsum(counts) - counts / 2) / len(sample))
         if len(values) == 1:
