@@ -106,6 +106,8 @@ def speed(films: pd.DataFrame, ratings: pd.DataFrame) -> None:
         person = make_personal_regressor(crowd).fit(own, own["user_rating"])
     with Timer() as rank:
         recommend(person, catalogue)
+    with Timer() as predict:
+        person.predict(catalogue)
     with Timer() as rank_unrated:
         recommend(person, catalogue.assign(rating=np.nan, votes=np.nan))
     with Timer() as one:
@@ -113,6 +115,7 @@ def speed(films: pd.DataFrame, ratings: pd.DataFrame) -> None:
     for name, timer in {
         "copy the crowd, and fit 1,000 ratings": fit,
         "rank 25,000 films": rank,
+        "predict 25,000 films": predict,
         "rank 25,000 films, none of them rated": rank_unrated,
         "predict one film": one,
     }.items():

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sklearn.utils import check_scalar
 
 from skfilm._fitted import unwrap
+from skfilm._gc import collector_paused
 from skfilm._matching import is_seen
 from skfilm._validation import as_frame
 from skfilm.inspection._similarity import nearest_films
@@ -17,6 +18,7 @@ _NAMES = ["imdb_id", "title", "year"]
 _N_RESEMBLED = 3
 
 
+@collector_paused()
 def recommend(
     model: Any,
     films: pd.DataFrame,

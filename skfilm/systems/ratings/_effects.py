@@ -64,7 +64,7 @@ class PastEffects(TransformerMixin, BaseEstimator):
         self.shares_ = Shares(self.weights).set_output(transform="default")
         shares, y = self.shares_.fit_transform(X), np.asarray(y, dtype=float)
         first_day, last_day = release_span(X)
-        if np.isnan(last_day).all():
+        if is_undated := np.isnan(last_day).all():
             first_day = last_day = np.arange(-len(X), 0.0) + _DAY_BEFORE_FILM
         days = np.sort(last_day[~np.isnan(last_day)])
         periods = np.array_split(days, self.n_periods) if shares.nnz else []
@@ -73,7 +73,7 @@ class PastEffects(TransformerMixin, BaseEstimator):
         self.coef_ = np.zeros((len(self.closing_days_) + 1, shares.shape[1]), "float32")
         for coef, today in zip(self.coef_[1:], self.closing_days_, strict=True):
             past = last_day <= today
-            ages = (today - last_day[past]) / DAYS_A_YEAR
+            ages = (today - last_day[past]) / DAYS_A_YEAR * (not is_undated)
             weights = np.exp2(-np.minimum(ages / self.half_life, 4))
             ridge = Ridge(self.alpha, solver="lsqr", tol=1e-3)
             coef[:] = ridge.fit(shares[past], y[past], weights / weights.mean()).coef_
