@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pandas as pd
 import pytest
 
@@ -10,16 +7,10 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def run(pytestconfig, tmp_path):
+def run(run_example, tmp_path):
     def run(films):
         films.to_csv(tmp_path / "films.csv", index=False)
-        script = pytestconfig.rootpath / "examples" / "genres.py"
-        return subprocess.run(
-            [sys.executable, script, "films.csv"],
-            cwd=tmp_path,
-            capture_output=True,
-            text=True,
-        )
+        return run_example("genres.py", "films.csv", check=False)
 
     return run
 

@@ -46,8 +46,8 @@ class GenreBlender(ClassifierMixin, BaseEstimator):
         The share of training rows in which each branch is blanked with a chance of a
         half. Untagged films often have fewer columns filled than tagged ones. A branch
         is blank if all its scores are 0.
-    n_steps : int, default=1000
-        Steps of Adam, each on up to 256 films.
+    max_steps : int, default=1000
+        The most steps of Adam, each on up to 256 films. A small table takes fewer.
     random_state : int, RandomState or None, default=None
         Seeds the weights and the batches.
     """
@@ -61,13 +61,13 @@ class GenreBlender(ClassifierMixin, BaseEstimator):
         *,
         alpha: float = 40.0,
         mask_share: float = 0.6,
-        n_steps: int = 1000,
+        max_steps: int = 1000,
         random_state: Any = None,
     ) -> None:
         self.n_hidden = n_hidden
         self.alpha = alpha
         self.mask_share = mask_share
-        self.n_steps = n_steps
+        self.max_steps = max_steps
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -85,12 +85,13 @@ class GenreBlender(ClassifierMixin, BaseEstimator):
         )
         means = [np.zeros_like(part) for part in weights]
         squares = [np.zeros_like(part) for part in weights]
-        for step in range(1, self.n_steps + 1):
+        n_steps = min(self.max_steps, max(200, len(genres) // 4))
+        for step in range(1, n_steps + 1):
             rows = rng.randint(len(genres), size=min(_BATCH_SIZE, len(genres)))
             inputs = self._inputs(scores[rows], self._blank_more(is_blank[rows], rng))
             gradients = _gradients(weights, inputs, genres[rows])
             unbias = (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-            rate = _LEARNING_RATE * (1 - step / self.n_steps) * unbias
+            rate = _LEARNING_RATE * (1 - step / n_steps) * unbias
             for part, gradient, penalty, mean, square in zip(
                 weights, gradients, penalties.tolist(), means, squares, strict=True
             ):

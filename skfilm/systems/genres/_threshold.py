@@ -41,7 +41,7 @@ class MultiLabelThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
         What tuning maximises: ``"f1_micro"``, ``"f1_macro"``, ``"f1"`` (the mean of
         those two), ``"accuracy"`` (of single labels), ``"balanced_accuracy"``, or a
         function ``metric(y_true, y_pred)`` of one label's column.
-    shrinkage : float, default=100
+    shrinkage : float, default=30
         A label with this many training films gets the mean of its own best cut-off and
         the best one for all labels. A rarer label stays nearer the shared one.
     at_least_one : bool, default=False
@@ -79,7 +79,7 @@ class MultiLabelThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
         *,
         threshold: Any = "tuned",
         metric: Metric = "f1",
-        shrinkage: float = 100,
+        shrinkage: float = 30,
         at_least_one: bool = False,
         cv: Any = 3,
         n_jobs: int | None = None,

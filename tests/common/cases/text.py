@@ -44,7 +44,9 @@ CASES = [
     ),
     Case(
         "make_genre_classifier",
-        lambda: skfilm.make_genre_classifier().set_params(model__estimator__n_steps=30),
+        lambda: skfilm.make_genre_classifier().set_params(
+            model__estimator__max_steps=30
+        ),
         films_and_genres,
         1e-5,
     ),

@@ -23,7 +23,7 @@ def test_ridge_equals_scikit_learns_on_rescaled_columns():
 def test_gradients_equal_finite_differences():
     rng = np.random.default_rng(0)
     scores, genres = rng.normal(size=(20, 7)), rng.integers(2, size=(20, 3))
-    fitted = GenreBlender(4, n_steps=20, random_state=0).fit(scores, genres)
+    fitted = GenreBlender(4, max_steps=20, random_state=0).fit(scores, genres)
     weights = _Weights(*(part.astype(float) for part in fitted.weights_))
 
     scores = fitted._inputs(*fitted._read(scores)).astype(float)

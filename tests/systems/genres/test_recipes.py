@@ -19,7 +19,7 @@ TRAIN, TEST = FILMS[:400], FILMS[400:]
 
 
 def quick(**options):
-    return make_genre_classifier(**options).set_params(model__estimator__n_steps=150)
+    return make_genre_classifier(**options).set_params(model__estimator__max_steps=150)
 
 
 @pytest.fixture(scope="module")
