@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from skfilm._cells import name_key, parse_lists
 from skfilm._dates import parse_dates, release_year
+from skfilm._gc import collector_paused
 from skfilm._schema import (
     FILM_COLUMNS,
     IDENTITY_COLUMNS,
@@ -75,6 +76,7 @@ class FilmColumns(TableInputMixin, TransformerMixin, BaseEstimator):
         self.include = include
         self.exclude = exclude
 
+    @collector_paused()
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn which columns the table has, and how it spells its names.
 
@@ -110,6 +112,7 @@ class FilmColumns(TableInputMixin, TransformerMixin, BaseEstimator):
         self._collection_starts = collection_starts(self._clean(films, list(timing)))
         return self
 
+    @collector_paused()
     def transform(self, X: Any) -> pd.DataFrame:
         """Return the stage's columns, cleaned. An absent column counts as blank."""
         check_is_fitted(self)
