@@ -1,12 +1,11 @@
 """Any film file in, one film table out."""
 
-import gc
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any, Literal
 
 import pandas as pd
 
+from skfilm._gc import collector_paused
 from skfilm.datasets._reading._combine import combine, finish
 from skfilm.datasets._reading._films import to_films
 from skfilm.datasets._reading._job import Job
@@ -81,18 +80,6 @@ def read_films(
 
 def read_film_table(path: Any, job: Job) -> pd.DataFrame:
     """Read films, and leave the report to the caller."""
-    with _collector_paused():
+    with collector_paused():
         tables = load_tables(open_sources(path), job)
         return finish(combine([to_films(table, job) for table in tables], job))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Save the quarter of the time that goes on searching new lists for cycles."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from isal import igzip, isal_zlib
+from isal import igzip, igzip_lib
 
 MAX_BYTES = 2**30
 MAX_CELLS = 50_000_000
@@ -28,7 +28,14 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
 _TABLE_SUFFIXES = {".csv", ".tsv", ".dat", ".json", ".jsonl", ".ndjson", ".xlsx"}
 _TABLE_SUFFIXES |= {".parquet", ".txt"}
 _LITTER = (".", "~$", "readme", "license")
-_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, isal_zlib.error, lzma.LZMAError)
+_DAMAGE: tuple[Any, ...] = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    zlib.error,
+    igzip_lib.IsalError,
+    lzma.LZMAError,
+)
 
 
 @dataclass
