@@ -20,6 +20,7 @@ MODELS = {
     "inception_v3": published("inception_v3", learning_rate=3e-3),
     "resnet50-half": published("resnet50", learning_rate=1e-2, frozen=0.5),
     "resnet50": published("resnet50", learning_rate=1e-2),
+    "resnet50-one-view": published("resnet50", learning_rate=1e-2, n_views=1),
 }
 MODELS["resnet50-plain"] = PlainFineTuning(like=MODELS["resnet50"])
 

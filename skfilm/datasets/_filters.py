@@ -87,7 +87,8 @@ def has_text(pictures: Any, *, verbose: bool = False) -> NDArray[np.bool_]:
 
     def detect(image: Image.Image) -> bool:
         # The reader scales the shorter side up, which would make a thin strip enormous.
-        padded = image.crop((0, 0, *(max(side, _TEXT_SIDE) for side in image.size)))
+        width, height = (max(side, _TEXT_SIDE) for side in image.size)
+        padded = image.crop((0, 0, width, height))
         return any(len(line) >= 3 for line in reader(padded).txts or ())
 
     return _find(detect, pictures, verbose)

@@ -48,7 +48,8 @@ def read_images(folder: str | os.PathLike[str]) -> tuple[pd.Series, pd.Series]:
             f"{root} is not a folder. Give a folder that has a folder for each class."
         )
     suffixes = Image.registered_extensions()
-    pictures, others = [], []
+    pictures: list[Path] = []
+    others: list[Path] = []
     for file in sorted(_visible_files(root, {root})):
         is_picture = suffixes.get(file.suffix.lower()) in FORMATS
         (pictures if is_picture and file.parent != root else others).append(file)

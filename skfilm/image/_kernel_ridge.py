@@ -53,7 +53,7 @@ class KernelRidgeClassifier(ClassifierMixin, BaseEstimator):
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
-            raise ValueError(f"y has one class, {y[0]}. Give rows of two or more.")
+            raise ValueError(f"y has one class, {self.classes_[0]}. Give two or more.")
         indicators = np.eye(len(self.classes_))[codes]
 
         self.kernel_ = Nystroem(
