@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from skfilm._fitted import best_estimator, last_step
+from skfilm._gc import collector_paused
 from skfilm.systems._branches import Present, encoder_branches
 from skfilm.systems.ratings._fine_tuned import FineTunedRegressor
 from skfilm.systems.ratings._shares import Shares
@@ -112,6 +113,7 @@ def make_personal_regressor(
     return Pipeline([("columns", ViewerColumns()), ("model", model)], memory=memory)
 
 
+@collector_paused()
 def _frozen_copy(crowd: Any) -> FrozenEstimator:
     if not hasattr(crowd, "fit") or not is_regressor(crowd):
         raise TypeError(

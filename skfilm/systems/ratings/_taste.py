@@ -46,7 +46,11 @@ class TasteRegressor(ViewerRegressor):
 
     def _fit_scores(self, films: pd.DataFrame, scores: Array) -> None:
         self.public_ = PublicOpinion(films)
-        self.rated_ = _Departure(clone(self.features), self.alpha, _PUBLIC_SLOPE)
+        features = clone(self.features)
+        if "genres" in films and "text" in features.get_params():
+            # Beside a rating and genres the words add nothing, and are slow to read.
+            features.set_params(text="drop")
+        self.rated_ = _Departure(features, self.alpha, _PUBLIC_SLOPE)
         self.rated_.fit(films, self.public_(films), scores)
         self.unrated_ = _Departure(clone(self.features), self.alpha, _CROWD_SLOPE)
         self.unrated_.fit(
