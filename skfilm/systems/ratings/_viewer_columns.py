@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from skfilm._dates import parse_dates
-from skfilm._gc import collector_paused
 from skfilm._sequels import stated_sequels
 from skfilm._validation import as_frame, as_numbers
 from skfilm.tabular._columns import FilmColumns
@@ -39,7 +38,6 @@ class ViewerColumns(FilmColumns):
         self._outputs = list(dict.fromkeys([*self._outputs, *_ALWAYS_GIVEN]))
         return self
 
-    @collector_paused()
     def transform(self, X: Any) -> pd.DataFrame:
         """Return the clean table."""
         films = super().transform(X)
