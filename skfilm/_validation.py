@@ -77,6 +77,12 @@ def refuse_unread(column: pd.Series, unread: NDArray[np.bool_], expected: str) -
             )
 
 
+def check_has_films(films: pd.DataFrame) -> None:
+    """Refuse a table with no rows."""
+    if len(films) == 0:
+        raise ValueError("The table has no films. Check the filter that made it.")
+
+
 def check_revenue(y: Any) -> NDArray[np.float64]:
     """Return revenues as a 1-D array, all of them positive."""
     if y is None:

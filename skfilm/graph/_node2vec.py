@@ -18,7 +18,7 @@ from sklearn.base import (
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.utils.validation import check_is_fitted, check_scalar
 
-from skfilm._validation import TableInputMixin, as_frame
+from skfilm._validation import TableInputMixin, as_frame, check_has_films
 from skfilm.graph._embed import embed_graph
 from skfilm.graph._names import NameIndex, column_weights
 
@@ -130,8 +130,7 @@ class GraphNode2Vec(
         """Build the graph of the films in X, and learn a vector for each name."""
         check_scalar(self.min_frequency, "min_frequency", Integral, min_val=1)
         films = as_frame(X)
-        if len(films) == 0:
-            raise ValueError("X has no films. Check the filter that made it.")
+        check_has_films(films)
         weights = column_weights(self.columns, films)
         self._index = NameIndex(weights, self.separator)
         members = self._index.learn(films, self.min_frequency)

@@ -11,7 +11,7 @@ from sklearn.utils import check_consistent_length
 from sklearn.utils.validation import check_is_fitted, check_memory, has_fit_parameter
 
 from skfilm._dates import DAYS_A_YEAR, release_span
-from skfilm._validation import TableInputMixin
+from skfilm._validation import TableInputMixin, check_has_films
 from skfilm.systems._masking import undecided_copies
 
 Array = NDArray[np.float64]
@@ -132,6 +132,7 @@ class TableModel(TableInputMixin, BaseEstimator):
 
     def _predict_scores(self, films: pd.DataFrame) -> Array:
         check_is_fitted(self, "learner_")
+        check_has_films(films)
         X = _dense(self.features_.transform(_renumbered(films)))
         return np.asarray(self.learner_.predict(X), dtype=float)
 

@@ -23,7 +23,13 @@ from skfilm._schema import (
     STAGE_COLUMNS,
 )
 from skfilm._sequels import collection_starts, is_sequel, stated_sequels
-from skfilm._validation import TableInputMixin, as_amounts, as_column, as_frame
+from skfilm._validation import (
+    TableInputMixin,
+    as_amounts,
+    as_column,
+    as_frame,
+    check_has_films,
+)
 
 NAME_COLUMNS = (*LIST_COLUMNS, "collection", "certificate")
 
@@ -84,6 +90,7 @@ class FilmColumns(TableInputMixin, TransformerMixin, BaseEstimator):
         """
         wanted = self._wanted_columns()
         films = _as_film_table(X)
+        check_has_films(films)
         self.spellings_: dict[str, dict[str, str]] = {}
         self.columns_ = []
         for column in wanted:
@@ -172,13 +179,8 @@ class FilmColumns(TableInputMixin, TransformerMixin, BaseEstimator):
 
 
 def _as_film_table(X: Any) -> pd.DataFrame:
-    films = as_frame(X) if isinstance(X, pd.DataFrame) else _as_synopses(X)
-    if len(films) == 0:
-        raise ValueError("The table has no films. Check the filter that made it.")
-    return films
-
-
-def _as_synopses(X: Any) -> pd.DataFrame:
+    if isinstance(X, pd.DataFrame):
+        return as_frame(X)
     synopses = as_column(X)
     if not all(isinstance(cell, str) for cell in synopses.dropna()):
         raise ValueError(

@@ -9,6 +9,7 @@ from sklearn.ensemble import VotingClassifier, VotingRegressor
 from sklearn.experimental import enable_halving_search_cv  # noqa: F401
 from sklearn.frozen import FrozenEstimator
 from sklearn.inspection import permutation_importance
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import (
     GridSearchCV,
     HalvingGridSearchCV,
@@ -89,7 +90,9 @@ def test_calibration():
     frozen = FrozenEstimator(model.fit(PAST[:200], is_hit(PAST[:200])))
     on_later = CalibratedClassifierCV(frozen).fit(PAST[200:], is_hit(PAST[200:]))
     for calibrated in (by_folds, on_later):
-        assert calibrated.score(LATER, is_hit(LATER)) > 0.65
+        chances = calibrated.predict_proba(LATER)[:, 1]
+        assert chances.mean() == pytest.approx(is_hit(LATER).mean(), abs=0.15)
+        assert roc_auc_score(is_hit(LATER), chances) > 0.65
 
 
 def test_genres_under_a_temporal_search():

@@ -7,6 +7,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from skfilm import GraphNode2Vec, embed_graph
 from skfilm.datasets import make_films
@@ -46,7 +47,7 @@ def fitted(troupes):
 def test_new_films_land_among_their_own_in_a_temporal_search(troupes):
     features = make_column_transformer((graph_step(), ["cast", "genres"]))
     grid = {"columntransformer__graphnode2vec__q": [0.5, 2]}
-    model = make_pipeline(features, LogisticRegression(C=100))
+    model = make_pipeline(features, StandardScaler(), LogisticRegression())
     search = GridSearchCV(model, grid, cv=TemporalSplit(2), error_score="raise")
     scores = search.fit(troupes, troupes["troupe"]).cv_results_["mean_test_score"]
     assert scores.min() > 0.95

@@ -56,7 +56,7 @@ def test_a_search_encodes_each_text_once(folder, encoded, tmp_path, on_disk):
     texts = [f"{word} {n} {on_disk}" for n in range(6) for word in ("war", "love")]
     encoder = SentenceEncoder(folder, memory=tmp_path if on_disk else None)
     model = make_pipeline(encoder, LogisticRegression())
-    GridSearchCV(model, {"logisticregression__C": [1, 10]}, cv=3).fit(
+    GridSearchCV(model, {"logisticregression__tol": [1e-3, 1e-4]}, cv=3).fit(
         texts * 2, [0, 1] * 12
     )
     assert sorted(encoded) == sorted(texts)
