@@ -71,9 +71,8 @@ def test_min_rating_is_the_least_that_passes(person, ranking):
     assert nothing.columns.equals(recommend(person, FILMS).columns)
 
 
-def test_an_empty_table_is_an_error(person):
-    with pytest.raises(ValueError, match="no films"):
-        recommend(person, FILMS[:0])
+def test_an_empty_table_gives_no_films(person):
+    assert recommend(person, FILMS[:0]).empty
 
 
 def test_a_film_listed_twice_is_recommended_once(person, ranking):
