@@ -109,6 +109,7 @@ def test_frozen_vectors_serve_new_words_and_need_no_file_after_fit(vectors, tmp_
     assert predicted.tolist() == ["dull", "news"]
 
 
+@pytest.mark.slow
 def test_training_pretrained_vectors_changes_only_the_networks_copy(vectors):
     before = vectors.vectors.copy()
     model = KerasRNNClassifier(

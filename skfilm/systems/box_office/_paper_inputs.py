@@ -14,7 +14,7 @@ from skfilm.systems._table_model import FEWEST_FILMS
 from skfilm.systems.box_office._classifier import check_classes
 
 
-class FeaturesAndSynopsis(ColumnTransformer, auto_wrap_output_keys=None):
+class FeaturesAndSynopsis(ColumnTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """A ``ColumnTransformer`` that returns a frame, which ends with the synopsis.
 
     ``set_output`` can't do that here, as it refuses branches that are sparse inside.

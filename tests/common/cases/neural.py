@@ -61,7 +61,7 @@ CASES = [
         films_and("rating", ["synopsis", "year"], 40),
         slow=True,
     ),
-    network("make_box_office_classifier-paper", paper_classifier, hits),
+    network("make_box_office_classifier-paper", paper_classifier, hits, slow=True),
     network(
         "make_box_office_classifier-paper-rnn",
         partial(paper_classifier, network="base+rnn"),

@@ -44,6 +44,7 @@ def test_the_regressor_forecasts_dollars_with_ranges():
     assert len(comparables(model, SLATE[:2], k=3)) == 6
 
 
+@pytest.mark.slow
 def test_a_search_reaches_the_graph_and_the_network(tmp_path):
     grid = {"features__graph__q": [0.5, 2], "model__dropout": [0.2, 0.5]}
     search = GridSearchCV(
@@ -61,6 +62,7 @@ def test_a_search_reaches_the_graph_and_the_network(tmp_path):
 @pytest.mark.parametrize(
     ("network", "reads_studios"), [("rnn", False), ("base+rnn", True)]
 )
+@pytest.mark.slow
 def test_each_network_reads_its_own_columns_of_the_stage(network, reads_studios):
     model = classifier("development", network=network).fit(PAST, IS_HIT)
 
@@ -86,12 +88,14 @@ def test_a_first_films_collection_changes_nothing():
 
 
 @pytest.mark.parametrize("column", ["budget", "year", "synopsis", "cast"])
+@pytest.mark.slow
 def test_one_column_of_a_few_films_is_enough(column):
     films = PAST[[column]].iloc[::8]
     probabilities = classifier().fit(films, IS_HIT.iloc[::8]).predict_proba(films)
     np.testing.assert_allclose(probabilities.sum(axis=1), 1)
 
 
+@pytest.mark.slow
 def test_a_sparse_text_encoder_adds_a_branch():
     model = classifier(text_encoder=TfidfVectorizer()).fit(PAST, IS_HIT)
     encoded = model[:2].transform(SLATE)[
