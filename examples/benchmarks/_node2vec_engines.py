@@ -1,7 +1,7 @@
 """Run one node2vec engine on one graph, in a process of its own.
 
 PecanPy needs an environment with an old numpy, and a process has one peak of memory. So
-node2vec.py starts this file once a run, and each engine imports only what it needs.
+graph.py starts this file once a run, and each engine imports only what it needs.
 """
 
 import json

@@ -6,7 +6,6 @@ accuracy varies by a point or so, so each side's is the mean over several, on it
 features.
 """
 
-import sys
 from typing import Any, Self
 
 import keras
@@ -14,6 +13,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from _protocol import Timer, argument_parser, box_office_films, box_office_folds
+from node2vec import Node2Vec
 from scikeras.wrappers import KerasClassifier
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 
@@ -23,10 +23,6 @@ from skfilm import (
     make_box_office_classifier,
     make_box_office_regressor,
 )
-
-# This folder's node2vec.py would hide the package.
-sys.path.append(sys.path.pop(0))
-from node2vec import Node2Vec
 
 LINKS = ("genres", "writers", "studios", "countries", "languages", "directors", "cast")
 N_NETWORKS = 5

@@ -50,11 +50,10 @@ _RNN: dict[str, Any] = {
 def paper_steps(
     *,
     task: str,
-    stage: str,
     network: str,
     text_encoder: Any,
     poster_encoder: Any,
-    memory: Any = None,
+    memory: Any,
     n_jobs: int | None,
     random_state: Any,
     verbose: bool,

@@ -141,7 +141,7 @@ def _make_system(stage: str, recipe: str, network: str, **options: Any) -> Pipel
         # Imported here, as it loads TensorFlow.
         from skfilm.systems.box_office._paper import paper_steps
 
-        steps = paper_steps(stage=stage, network=network, **options)
+        steps = paper_steps(network=network, **options)
     elif recipe != "default":
         raise ValueError(f"recipe must be 'default' or 'paper', not {recipe!r}.")
     elif network != "base":

@@ -73,8 +73,7 @@ def micro_f1(vectors: np.ndarray, labels: np.ndarray) -> float:
 
 def run(engine: str, python: str, folder: str, settings: dict[str, Any]) -> Any:
     script = Path(__file__).with_name("_node2vec_engines.py")
-    # -P keeps this file from hiding the package of the same name.
-    command = [python, "-P", script, engine, folder, json.dumps(settings)]
+    command = [python, script, engine, folder, json.dumps(settings)]
     # PecanPy walks on as many threads as numba has.
     environment = os.environ | {"NUMBA_NUM_THREADS": str(settings["n_jobs"])}
     return json.loads(subprocess.check_output(command, env=environment))
