@@ -37,6 +37,14 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--slate", type=Path, help="new films, as far as they are decided"
     )
+    parser.add_argument(
+        "--column",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("HEADER", "COLUMN"),
+        help="read a header of FILE as a film column: --column Takings revenue",
+    )
     parser.add_argument("--out", type=Path, default=Path("box-office-output"))
     parser.add_argument(
         "--stage", choices=["preproduction", "development"], default="preproduction"
@@ -56,7 +64,8 @@ def usable_films(films: pd.DataFrame) -> pd.DataFrame:
     if "revenue" not in films or timing.empty:
         raise ValueError(
             "Past films need a 'revenue' column, and 'release_date' or 'year'. "
-            f"The file has {list(films.columns)}."
+            f"The file has {list(films.columns)}. To use one of them as the revenue, "
+            "add: --column HEADER revenue"
         )
     usable = films[films["revenue"] > 0].dropna(subset=timing, how="all")
     print(f"{len(usable):,} of {len(films):,} films have a revenue and a date or year.")
@@ -118,22 +127,24 @@ def forecast_slate(
         ).round(2)
     similar = comparables(model, slate, k=3)
     titles = similar.get("title", similar["training_index"]).astype("str")
-    labels = titles + " (" + similar["revenue"].map(millions).astype("str") + ")"
+    labels = titles + " (" + similar["revenue"].map(dollars).astype("str") + ")"
     table["comparables"] = labels.groupby(level=0).agg("; ".join)
     return table.sort_values("forecast", ascending=False)
 
 
-def millions(amount: float) -> str:
-    return (
-        "" if np.isnan(amount) else f"${amount / 1e6:,.{0 if amount >= 1e7 else 2}f}M"
-    )
+def dollars(amount: float) -> str:
+    if np.isnan(amount):
+        return ""
+    if amount < 1e6:
+        return f"${amount / 1e3:.0f}K"
+    return f"${amount / 1e6:,.{1 if amount < 1e7 else 0}f}M"
 
 
 def print_slate(table: pd.DataFrame, unknown: pd.DataFrame) -> None:
     print(
         "\nThe slate: each film's median forecast, and a range that holds 4 films in 5."
     )
-    money = dict.fromkeys(["budget", "low", "forecast", "high"], millions)
+    money = dict.fromkeys(["budget", "low", "forecast", "high"], dollars)
     print(
         table.drop(columns="comparables").to_string(
             index=False, formatters=money, na_rep=""
@@ -145,7 +156,7 @@ def print_slate(table: pd.DataFrame, unknown: pd.DataFrame) -> None:
     ):
         print(f"  {title}: {similar}")
     if len(unknown):
-        print(f"\n{len(unknown)} names are new to the model: see unknown_names.csv.")
+        print(f"\nNames new to the model: {len(unknown)}. See unknown_names.csv.")
 
 
 def save_plots(
@@ -184,7 +195,10 @@ def save_plots(
 
 def main() -> None:
     options = parse_options()
-    films = usable_films(read_films(options.file) if options.file else load_films())
+    if options.file:
+        films = usable_films(read_films(options.file, columns=dict(options.column)))
+    else:
+        films = usable_films(load_films())
     slate = read_films(options.slate) if options.slate else None
     model = make_box_office_regressor(options.stage)
     result = run_backtest(model, films, options.multiple)

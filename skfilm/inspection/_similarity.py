@@ -66,6 +66,10 @@ def _similarities(
         for name, weight in (("budget", _BUDGET_WEIGHT), ("year", _ERA_WEIGHT))
         if name in candidates
     ]
+    if "year" in candidates:
+        # An undated film comes after all the others, so recent films are nearest.
+        _, own_eras, other_eras = scales[-1]
+        own_eras[np.isnan(own_eras)] = np.nanmax(other_eras, initial=0)
     # A film is perfectly like itself, however few of its cells are filled.
     most = np.asarray(ours.power(2).sum(axis=1)).ravel()
     most += sum(weight * ~np.isnan(own) for weight, own, _ in scales)

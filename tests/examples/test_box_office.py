@@ -14,11 +14,19 @@ Small;Stuido 2;;;Drama
 def test_a_small_table_and_a_typed_slate(run_example, tmp_path):
     films = make_films(200)
     films = films.assign(**{name: films[name].str.join("|") for name in LIST_COLUMNS})
-    films.to_csv(tmp_path / "past.csv", index=False)
+    films.rename(columns={"revenue": "Haul"}).to_csv(tmp_path / "past.csv", index=False)
     (tmp_path / "slate.csv").write_text(SLATE)
 
     result = run_example(
-        "box_office.py", "past.csv", "--slate", "slate.csv", "--out", "out"
+        "box_office.py",
+        "past.csv",
+        "--slate",
+        "slate.csv",
+        "--out",
+        "out",
+        "--column",
+        "Haul",
+        "revenue",
     )
 
     assert "budget alone" in result.stdout

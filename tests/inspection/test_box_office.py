@@ -50,6 +50,11 @@ def test_comparables_are_ranked_with_what_they_earned(search):
     )
 
 
+def test_an_undated_idea_is_compared_with_recent_films(search):
+    idea = SLATE[:1].assign(**dict.fromkeys(SLATE, np.nan)).assign(genres="Horror")
+    assert comparables(search, idea, k=2)["year"].min() > 2008
+
+
 def test_comparables_opened_earlier(search):
     similar = comparables(search, PAST[:3], k=500)
     assert sorted(similar.loc[["film-2"], "training_index"]) == ["film-0", "film-1"]
