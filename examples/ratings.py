@@ -74,6 +74,7 @@ def main() -> None:
         random_state=0,
     )
     plot.ax_.set(xlabel="Predicted rating", ylabel="Actual rating")
+    plot.ax_.set_adjustable("box")
     for axis in (plot.ax_.xaxis, plot.ax_.yaxis):
         axis.set_major_locator(AutoLocator())
     plot.figure_.savefig(options.out / "ratings.png", dpi=90, bbox_inches="tight")

@@ -10,7 +10,6 @@ LIST_COLUMNS = (
     "cast",
 )
 NUMBER_COLUMNS = ("year", "budget", "runtime", "revenue", "rating", "votes")
-TEXT_COLUMNS = ("imdb_id", "title", "synopsis", "collection", "certificate", "poster")
 
 IDENTITY_COLUMNS = ("imdb_id", "title")
 DEVELOPMENT_COLUMNS = (

@@ -6,6 +6,7 @@ import numpy as np
 from lightgbm import LGBMRegressor
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.metrics import euclidean_distances
 from sklearn.svm import SVR
 from sklearn.utils import gen_batches
@@ -28,9 +29,12 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         The support vector machine's penalty on errors.
     kernel_share : float, default=0.5
         The kernel's share of the average. At 0 it isn't fitted.
+    forest_share : float, default=0.0
+        The share of the result that then goes to a forest of extra trees, which
+        steadies it when y is very noisy.
     max_kernel_rows : int, default=7000
-        The kernel's cost is quadratic, so it learns from this many rows at most: those
-        of greatest weight.
+        The kernel's cost is quadratic, so it and the forest learn from this many rows
+        at most: those of greatest weight.
     n_jobs : int, default=None
         The trees' threads.
     random_state : int, RandomState or None, default=None
@@ -45,6 +49,7 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         num_leaves: int = 31,
         C: float = 1.5,
         kernel_share: float = 0.5,
+        forest_share: float = 0.0,
         max_kernel_rows: int = 7000,
         n_jobs: int | None = None,
         random_state: Any = None,
@@ -54,6 +59,7 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         self.num_leaves = num_leaves
         self.C = C
         self.kernel_share = kernel_share
+        self.forest_share = forest_share
         self.max_kernel_rows = max_kernel_rows
         self.n_jobs = n_jobs
         self.random_state = random_state
@@ -81,13 +87,18 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
             random_state=self.random_state,
             verbose=-1,
         ).fit(X, y, sample_weight=weights)
+        heaviest = np.argsort(weights, kind="stable")[-self.max_kernel_rows :]
+        X, y, weights = X[heaviest], y[heaviest], weights[heaviest]
         if self.kernel_share > 0:
-            heaviest = np.argsort(weights, kind="stable")[-self.max_kernel_rows :]
-            self._fit_kernel(X[heaviest], y[heaviest], weights[heaviest])
+            self._fit_kernel(X, y, weights)
+        if self.forest_share > 0:
+            self.forest_ = ExtraTreesRegressor(
+                60, min_samples_leaf=4, max_features=0.3, random_state=self.random_state
+            ).fit(X, y, sample_weight=weights)
         return self
 
     def predict(self, X: Any) -> Array:
-        """Return the weighted average of the two forecasts."""
+        """Return the weighted average of the forecasts."""
         check_is_fitted(self)
         X = validate_data(self, X, dtype=np.float64, reset=False)
         forecasts = np.asarray(
@@ -100,6 +111,8 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
                 forecasts[rows] += self.kernel_share * (
                     smooth + self.intercept_ - forecasts[rows]
                 )
+        if self.forest_share > 0:
+            forecasts += self.forest_share * (self.forest_.predict(X) - forecasts)
         return forecasts
 
     def _fit_kernel(self, X: Array, y: Array, weights: Array) -> None:

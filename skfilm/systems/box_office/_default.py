@@ -47,12 +47,14 @@ def default_steps(
             *encoder_branches(text_encoder, poster_encoder),
         ]
     )
-    # In development outcomes are noisier, and little but the studios can be left open.
-    C, undecided_share = (0.7, 0.1) if stage == "development" else (1.5, 0.25)
+    learner = TreeKernelRegressor(n_jobs=n_jobs, random_state=random_state)
+    if stage == "development":  # Less is known, so outcomes are noisier.
+        learner.set_params(C=0.7, forest_share=1 / 3)
     model = (RevenueRegressor if is_regression else RevenueClassifier)(
         features,
-        learner=TreeKernelRegressor(C=C, n_jobs=n_jobs, random_state=random_state),
-        undecided_share=undecided_share,
+        learner=learner,
+        # In development, little but the list of studios can be left open.
+        undecided_share=0.1 if stage == "development" else 0.25,
         memory=memory,
         random_state=random_state,
         verbose=verbose,
