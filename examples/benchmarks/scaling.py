@@ -203,7 +203,8 @@ def measure(name: str, n_rows: int) -> dict[str, float]:
             Path(scratch, folder).mkdir()
             return job.data(size, Path(scratch, folder))
 
-        X, y = data(min(WARM_UP_ROWS, job.usual), "warm")
+        # Each size has its own seed, so no cache holds the rows that are timed.
+        X, y = data(min(WARM_UP_ROWS, job.usual - 1), "warm")
         exercise(subject, X, y, X)
         X, y = data(n_rows, "fit")
         unseen, _ = (

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.base import BaseEstimator, clone
-from sklearn.utils import check_consistent_length
+from sklearn.utils import check_consistent_length, gen_batches
 from sklearn.utils.validation import check_is_fitted, check_memory, has_fit_parameter
 
 from skfilm._dates import DAYS_A_YEAR, release_span
@@ -161,4 +161,5 @@ def _fingerprints(films: pd.DataFrame) -> NDArray[np.uint64]:
     """Hash each row, to order a day's films alike however the table is sorted."""
     unread = ["imdb_id", "title", "collection", "poster"]
     cells = films.drop(columns=unread, errors="ignore").assign(constant=0)
-    return pd.util.hash_pandas_object(cells.astype("str"), index=False).to_numpy()
+    batches = (cells.iloc[rows].astype("str") for rows in gen_batches(len(cells), 5000))
+    return np.concatenate([pd.util.hash_pandas_object(b, index=False) for b in batches])

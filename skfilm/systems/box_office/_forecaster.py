@@ -47,6 +47,7 @@ class Forecaster(TableModel):
                 scores=np.tile(scores[n_earlier:], 2),
             )
             bar.update()
+            del self.features_, self.learner_  # Lest both fits be in memory at once.
             self._fit_first(len(films), scores, weights, rng)
             bar.update()
         return trial
