@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from skfilm._cells import parse_lists
+from skfilm._gc import collector_paused
 from skfilm._validation import TableInputMixin, as_frame
 
 
@@ -65,6 +66,7 @@ class MultiLabelBinarizer(TableInputMixin, TransformerMixin, BaseEstimator):
         self.separator = separator
         self.sparse_output = sparse_output
 
+    @collector_paused()
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn each column's labels."""
         if self.max_labels is not None and self.max_labels < 1:
@@ -78,6 +80,7 @@ class MultiLabelBinarizer(TableInputMixin, TransformerMixin, BaseEstimator):
         }
         return self
 
+    @collector_paused()
     def transform(self, X: Any) -> Any:
         """Return 1 where a film has a label, and 0 elsewhere."""
         check_is_fitted(self)

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from skfilm._cells import parse_lists
 from skfilm._dates import DAYS_A_YEAR, new_years_day, release_span, release_year
+from skfilm._gc import collector_paused
 from skfilm._schema import LIST_COLUMNS
 from skfilm._sequels import stated_sequels
 from skfilm._validation import TableInputMixin, as_column, as_frame, as_numbers
@@ -103,6 +104,7 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
         self.half_life = half_life
         self.shrinkage = shrinkage
 
+    @collector_paused()
     def fit(self, X: Any, y: Any) -> Self:
         """Credit each dated film's result y to its names."""
         check_scalar(self.margin_days, "margin_days", Real, min_val=0)
@@ -196,6 +198,7 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
             first_day == last_day, first_day - self.margin_days, whole_years
         )
 
+    @collector_paused()
     def _describe(
         self, films: pd.DataFrame, undated_cutoff: float
     ) -> NDArray[np.float64]:

@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 from tqdm.auto import tqdm
 
 from skfilm._column_step import ColumnStep
+from skfilm._gc import collector_paused
 from skfilm._vectors import SharedVectorsMixin, VectorSource, find_rows, load_vectors
 from skfilm._words import Tokenizer
 
@@ -114,6 +115,7 @@ class Word2VecMean(SharedVectorsMixin, ClassNamePrefixFeaturesOutMixin, ColumnSt
         self.idf_ = self._idf(documents) if self.weighting == "idf" else None
         return self
 
+    @collector_paused()
     def transform(self, X: Any) -> np.ndarray:
         """Return one float32 vector a text."""
         check_is_fitted(self, "vectors_")
