@@ -9,6 +9,9 @@ from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("MPLBACKEND", "agg")
 
+# Scripts that write the files for a guide, which its test runs.
+collect_ignore = ["tests/docs/setup"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,
