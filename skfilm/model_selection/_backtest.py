@@ -65,7 +65,7 @@ def backtest(
 
     Parameters
     ----------
-    models : estimator, or dict of them by name
+    models : estimator, list of them, or dict of them by name
         Regressors of revenue, or classifiers.
     films : DataFrame
         The film table.
@@ -110,7 +110,7 @@ def backtest(
         if amount is None
         else np.broadcast_to(as_numbers(pd.Series(amount)), len(films))
     )
-    named = dict(models) if isinstance(models, Mapping) else {"model": models}
+    named = _by_name(models)
     if baselines:
         named |= {
             name: model
@@ -139,6 +139,12 @@ def backtest(
         ["model", "period"]
     )
     return Backtest(table, predictions)
+
+
+def _by_name(models: Any) -> dict[str, Any]:
+    if isinstance(models, list | tuple):
+        return {f"model {n}": model for n, model in enumerate(models, start=1)}
+    return dict(models) if isinstance(models, Mapping) else {"model": models}
 
 
 def _forecast_period(

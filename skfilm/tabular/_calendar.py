@@ -1,5 +1,6 @@
 """When in the year and the week a film opens."""
 
+from datetime import MINYEAR
 from functools import cache
 from typing import Any, Self
 
@@ -111,7 +112,7 @@ def _nearness(dates: NDArray[np.datetime64]) -> NDArray[np.float64]:
 
 def _holidays_around(year: int) -> list[list[int]]:
     # Early January is near last year's Christmas.
-    return [_holiday_days(year - 1), _holiday_days(year)]
+    return [_holiday_days(max(year - 1, MINYEAR)), _holiday_days(year)]
 
 
 @cache

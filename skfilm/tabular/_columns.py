@@ -26,7 +26,6 @@ from skfilm._sequels import collection_starts, is_sequel, stated_sequels
 from skfilm._validation import (
     TableInputMixin,
     as_amounts,
-    as_column,
     as_frame,
     check_has_films,
 )
@@ -181,8 +180,9 @@ class FilmColumns(TableInputMixin, TransformerMixin, BaseEstimator):
 def _as_film_table(X: Any) -> pd.DataFrame:
     if isinstance(X, pd.DataFrame):
         return as_frame(X)
-    synopses = as_column(X)
-    if not all(isinstance(cell, str) for cell in synopses.dropna()):
+    cells = as_frame(X)
+    synopses = cells.iloc[:, 0]
+    if cells.shape[1] > 1 or not all(isinstance(s, str) for s in synopses.dropna()):
         raise ValueError(
             "Expected a pandas DataFrame with one row a film, or a sequence of "
             "synopses. To forecast one film, select it as films.iloc[[row]]."

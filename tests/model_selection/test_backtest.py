@@ -62,8 +62,8 @@ def test_any_model_is_kept_from_the_results(films):
     numbers = make_column_transformer(
         ("passthrough", make_column_selector(dtype_include="number"))
     )
-    scores = backtest(make_pipeline(numbers, LinearRegression()), films).scores
-    assert scores.loc[("model", "all"), "log_error"] > 0.5
+    scores = backtest([make_pipeline(numbers, LinearRegression())], films).scores
+    assert scores.loc[("model 1", "all"), "log_error"] > 0.5
 
 
 def test_parallel_run_without_budgets(films):

@@ -134,6 +134,11 @@ def test_bad_input(columns, message):
         clean(**columns)
 
 
+def test_a_matrix_is_an_error():
+    with pytest.raises(ValueError, match="Expected a pandas DataFrame"):
+        FilmColumns().fit(np.ones((5, 3)))
+
+
 def test_one_row_as_a_series_is_an_error():
     films = make_films(5)
     with pytest.raises(ValueError, match=r"iloc\[\[row\]\]"):
