@@ -38,7 +38,13 @@ def release_dates(films: pd.DataFrame) -> NDArray[np.datetime64]:
 
 def release_year(films: pd.DataFrame) -> NDArray[np.float64]:
     """Return the year of each film's release date, else its year, else NaN."""
-    years = year_of(release_dates(films))
+    return _year_of_dates_or_cells(release_dates(films), films)
+
+
+def _year_of_dates_or_cells(
+    dates: NDArray[np.datetime64], films: pd.DataFrame
+) -> NDArray[np.float64]:
+    years = year_of(dates)
     if "year" in films:
         return np.where(np.isnan(years), np.floor(as_numbers(films["year"])), years)
     return years
@@ -55,7 +61,7 @@ def release_span(
     dates = release_dates(films)
     is_dated = ~np.isnat(dates)
     days = dates.astype(np.int64)
-    years = release_year(films)
+    years = _year_of_dates_or_cells(dates, films)
     return (
         np.where(is_dated, days, new_years_day(years)),
         np.where(is_dated, days, new_years_day(years + 1) - 1),

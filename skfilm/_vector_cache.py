@@ -3,7 +3,7 @@
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Lock
@@ -11,6 +11,10 @@ from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import check_memory
+from tqdm.auto import tqdm
+
+# From some items to batches of them, in any order, each with its vectors.
+Encoder = Callable[[list[str]], Iterable[tuple[list[str], np.ndarray]]]
 
 _BYTES_IN_PROCESS = 256 * 2**20
 
@@ -62,6 +66,24 @@ class VectorCache:
             with self._database:
                 statement = "REPLACE INTO vectors VALUES (?, ?)"
                 self._database.executemany(statement, entries.items())
+
+    def vectors(
+        self, items: list[str], width: int, encode: Encoder, progress: dict[str, Any]
+    ) -> np.ndarray:
+        """Return each item's vector, or zeros for ``""``, encoding only the new ones.
+
+        ``progress`` holds the options of the bar that counts them.
+        """
+        vector_of = {item: self.get(item) for item in items}
+        vector_of[""] = np.zeros(width, dtype=np.float32)
+        new = [item for item, vector in vector_of.items() if vector is None]
+        with tqdm(total=len(new), **progress) as bar:
+            for batch, vectors in encode(new):
+                self.put(batch, vectors)
+                vector_of.update(zip(batch, vectors, strict=True))
+                bar.update(len(batch))
+        rows = np.array([vector_of[item] for item in items], dtype=np.float32)
+        return rows.reshape(len(items), width)
 
     def _key(self, item: str) -> bytes:
         content = (self._fingerprint + item).encode()

@@ -131,6 +131,10 @@ class Tokenizer:
         return frozenset(_normalise(word, self.strip_accents) for word in words)
 
 
+# The words that say what a synopsis is about.
+CONTENT_WORDS = Tokenizer(stop_words=True, min_length=2)
+
+
 @cache
 def _stop_words(strip_accents: bool, *languages: str) -> frozenset[str]:
     words: set[str] = set()

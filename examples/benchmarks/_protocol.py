@@ -34,15 +34,14 @@ def box_office_folds(
 
 
 class Timer:
-    """Add up the wall-clock and CPU seconds of the blocks that it wraps."""
+    """Add up the CPU seconds of the blocks that it wraps."""
 
     def __init__(self) -> None:
-        self.wall = self.cpu = 0.0
+        self.cpu = 0.0
 
     def __enter__(self) -> Self:
-        self._start = time.perf_counter(), time.process_time()
+        self._start = time.process_time()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.wall += time.perf_counter() - self._start[0]
-        self.cpu += time.process_time() - self._start[1]
+        self.cpu += time.process_time() - self._start

@@ -1,6 +1,6 @@
 """The default box-office recipe beside its peers, on three later periods.
 
-Needs skrub. Every model is given the same columns, and one thread.
+Needs skrub. Every model has one thread.
 """
 
 from collections import defaultdict

@@ -151,9 +151,15 @@ def content_ridge() -> Pipeline:
     return make_pipeline(features, Ridge(20))
 
 
-def one_person(films: pd.DataFrame, ratings: pd.DataFrame) -> None:
+def crowd_without_test_films(
+    films: pd.DataFrame, ratings: pd.DataFrame
+) -> FrozenEstimator:
     others = films[~films["imdb_id"].isin(halves(ratings)[1]["imdb_id"])]
-    crowd = FrozenEstimator(make_rating_regressor().fit(others, others["rating"]))
+    return FrozenEstimator(make_rating_regressor().fit(others, others["rating"]))
+
+
+def one_person(films: pd.DataFrame, ratings: pd.DataFrame) -> None:
+    crowd = crowd_without_test_films(films, ratings)
     errors = defaultdict(list, surprise_errors(ratings))
     scores, chances = [], []
     for train, test in people(ratings):
@@ -181,8 +187,7 @@ def one_person(films: pd.DataFrame, ratings: pd.DataFrame) -> None:
 
 
 def transfer(films: pd.DataFrame, ratings: pd.DataFrame) -> None:
-    others = films[~films["imdb_id"].isin(halves(ratings)[1]["imdb_id"])]
-    crowd = FrozenEstimator(make_rating_regressor().fit(others, others["rating"]))
+    crowd = crowd_without_test_films(films, ratings)
     errors = defaultdict(list)
     for train, test in list(people(ratings))[::4]:
         actual, unrated = test["user_rating"], test.assign(rating=np.nan, votes=np.nan)

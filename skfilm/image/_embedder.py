@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
@@ -11,7 +12,6 @@ import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
-from tqdm.auto import tqdm
 
 from skfilm._column_step import ColumnStep
 from skfilm._pictures import Picture, as_pictures_or_blanks, load_picture, require_file
@@ -115,22 +115,18 @@ class ImageEmbedder(SharedParameterMixin, ClassNamePrefixFeaturesOutMixin, Colum
         keys = [
             "" if picture is None else _content_key(picture) for picture in pictures
         ]
+        picture_of = dict(zip(keys, pictures, strict=True))
+
+        def embed(new: list[str]) -> Iterator[tuple[list[str], np.ndarray]]:
+            for start in range(0, len(new), PICTURES_PER_PASS):
+                group = new[start : start + PICTURES_PER_PASS]
+                batch = [picture_of[key] for key in group]
+                yield group, self._network.embed(batch, self._second_view)
+
         fingerprint = f"{self._network.fingerprint}{self._second_view}"
+        progress = {"unit": "picture", "disable": not self.verbose}
         with open_cache(fingerprint, self.memory) as cache:
-            vector_of = {key: cache.get(key) for key in keys}
-            vector_of[""] = np.zeros(self._n_features_out)
-            picture_of = dict(zip(keys, pictures, strict=True))
-            new = [key for key, vector in vector_of.items() if vector is None]
-            with tqdm(total=len(new), unit="picture", disable=not self.verbose) as bar:
-                for start in range(0, len(new), PICTURES_PER_PASS):
-                    group = new[start : start + PICTURES_PER_PASS]
-                    vectors = self._network.embed(
-                        [picture_of[key] for key in group], self._second_view
-                    )
-                    cache.put(group, vectors)
-                    vector_of.update(zip(group, vectors, strict=True))
-                    bar.update(len(group))
-        return np.array([vector_of[key] for key in keys], dtype=np.float32)
+            return cache.vectors(keys, self._n_features_out, embed, progress)
 
     @property
     def model_(self) -> keras.Model:

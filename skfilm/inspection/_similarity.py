@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.utils import gen_batches
 
 from skfilm._dates import release_span, release_year
-from skfilm._words import Tokenizer
+from skfilm._words import CONTENT_WORDS
 from skfilm.tabular._labels import MultiLabelBinarizer
 
 # How much sharing all of a column counts. Few films share many words or actors, so
@@ -91,7 +91,7 @@ def _vectors(
     """Return both tables' TF-IDF vectors of a column, so that rare names count most."""
     sides = [films[column], candidates[column]]
     if column == "synopsis":
-        sides = [side.map(Tokenizer(stop_words=True, min_length=2)) for side in sides]
+        sides = [side.map(CONTENT_WORDS) for side in sides]
     labels = MultiLabelBinarizer(sparse_output=True).fit(sides[1])
     ours, theirs = map(labels.transform, sides)
     if theirs.shape[1] == 0:

@@ -10,20 +10,28 @@ from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from sklearn.pipeline import Pipeline
 
 from skfilm._schema import LIST_COLUMNS
-from skfilm._words import Tokenizer, as_texts
+from skfilm._words import CONTENT_WORDS, as_texts
 from skfilm.systems._branches import Present
 from skfilm.systems._inflation import PriceLevels
 from skfilm.tabular._svd import SVD
+from skfilm.tabular._track_record import CREDIT_COLUMNS
 
+_BROAD_LABELS = ("genres", "countries", "languages")
 _AMOUNTS = ("year", "sequel", "budget", "runtime")
 number_columns = Present(*_AMOUNTS, *LIST_COLUMNS, "certificate")
+label_columns = Present(*_BROAD_LABELS, "certificate")
 
 
 def dated_credits(films: pd.DataFrame) -> list[str]:
     """Select what ``TrackRecord`` reads, or nothing without both names and dates."""
-    names = Present(*LIST_COLUMNS, "collection")(films)
+    names = Present(*CREDIT_COLUMNS)(films)
     times = Present("year", "release_date")(films)
     return [*names, *times, *Present("sequel")(films)] if names and times else []
+
+
+def dated_makers(films: pd.DataFrame) -> list[str]:
+    """Select the same, less the labels that many unrelated films share."""
+    return dated_credits(films.drop(columns=list(_BROAD_LABELS), errors="ignore"))
 
 
 class FilmNumbers(TransformerMixin, BaseEstimator):
@@ -91,9 +99,8 @@ class HashedWords(HashingVectorizer, auto_wrap_output_keys=None):  # type: ignor
 
 def synopsis_topics(n_topics: int) -> Pipeline:
     """Return the steps from a synopsis to the SVD of its TF-IDF."""
-    words = Tokenizer(stop_words=True, min_length=2)
     counts = HashedWords(
-        analyzer=words, n_features=2**14, alternate_sign=False, norm=None
+        analyzer=CONTENT_WORDS, n_features=2**14, alternate_sign=False, norm=None
     )
     return Pipeline(
         [

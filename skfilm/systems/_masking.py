@@ -27,7 +27,7 @@ _BLANK_SHARES = {
 }
 # How many names a copy keeps: one of these, at random.
 _NAMES_KEPT = {"cast": (1, 2, 2, 3, 5), "studios": (1, 1, 1, 2), "writers": (1, 9, 9)}
-# One copy in this many is a bare idea, in which anything is as likely blank as not.
+# This share of the copies are bare ideas, in which any cell is likelier blank than not.
 _BARE_SHARE = 0.12
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from joblib import Memory
 from sklearn.base import ClassNamePrefixFeaturesOutMixin
 from sklearn.utils.validation import check_is_fitted
-from tqdm.auto import tqdm
 
 from skfilm._column_step import ColumnStep
 from skfilm._vector_cache import open_cache
@@ -70,18 +69,9 @@ class SentenceEncoder(ClassNamePrefixFeaturesOutMixin, ColumnStep):
         """Return one float32 vector a text."""
         check_is_fitted(self, "model_")
         texts = [text.strip() for text in as_texts(X)]
-        with open_cache(self.model_.fingerprint, self.memory) as cache:
-            vector_of = {text: cache.get(text) for text in texts}
-            vector_of[""] = np.zeros(self.model_.width, dtype=np.float32)
-            new = [text for text, vector in vector_of.items() if vector is None]
-            with tqdm(total=len(new), desc="Encoding", disable=not self.verbose) as bar:
-                for batch, vectors in self.model_.encode(new):
-                    cache.put(batch, vectors)
-                    vector_of.update(zip(batch, vectors, strict=True))
-                    bar.update(len(batch))
-        return np.array([vector_of[text] for text in texts], dtype=np.float32).reshape(
-            len(texts), self.model_.width
-        )
+        model, progress = self.model_, {"desc": "Encoding", "disable": not self.verbose}
+        with open_cache(model.fingerprint, self.memory) as cache:
+            return cache.vectors(texts, model.width, model.encode, progress)
 
     @property
     def _n_features_out(self) -> int:

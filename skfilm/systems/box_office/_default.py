@@ -9,6 +9,8 @@ from skfilm.systems._branches import Present, encoder_branches
 from skfilm.systems._features import (
     FilmNumbers,
     dated_credits,
+    dated_makers,
+    label_columns,
     number_columns,
     synopsis_topics,
 )
@@ -33,13 +35,12 @@ def default_steps(
 ) -> list[tuple[str, Any]]:
     """Return the steps that follow ``columns``."""
     is_regression = task == "regression"
-    labels = Present("genres", "countries", "languages", "certificate")
     history = TrackRecord(target_transform="log" if is_regression else None)
     returns = TrackRecord(target_transform="log", relative_to="budget", shrinkage=3)
     features = ColumnTransformer(
         [
             ("numbers", FilmNumbers(constant_dollars=is_regression), number_columns),
-            ("labels", MultiLabelBinarizer(10, max_labels=24), labels),
+            ("labels", MultiLabelBinarizer(10, max_labels=24), label_columns),
             ("calendar", ReleaseCalendar(), Present("release_date")),
             ("history", history, dated_credits),
             ("returns", returns if is_regression else "drop", _budgeted_credits),
@@ -63,6 +64,5 @@ def default_steps(
 
 
 def _budgeted_credits(films: pd.DataFrame) -> list[str]:
-    makers = films.drop(columns=["genres", "countries", "languages"], errors="ignore")
-    credits = dated_credits(makers)
+    credits = dated_makers(films)
     return [*credits, "budget"] if credits and "budget" in films else []

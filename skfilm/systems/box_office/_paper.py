@@ -11,7 +11,7 @@ from skfilm.graph._node2vec import GraphNode2Vec
 from skfilm.neural._dense import KerasDenseClassifier, KerasDenseRegressor
 from skfilm.neural._recurrent import KerasRNNClassifier, KerasRNNRegressor
 from skfilm.systems._branches import Present, encoder_branches
-from skfilm.systems._features import FilmNumbers, synopsis_topics
+from skfilm.systems._features import FilmNumbers, label_columns, synopsis_topics
 from skfilm.systems.box_office._paper_inputs import FeaturesAndSynopsis, SelectByClass
 from skfilm.systems.box_office._regressor import RevenueRegressor
 from skfilm.tabular._calendar import ReleaseCalendar
@@ -106,11 +106,7 @@ def _variables(common: dict[str, Any]) -> list[tuple[str, Any, Any]]:
     graph = GraphNode2Vec(min_frequency=2, n_walks=10, **common)
     return [
         ("numbers", numbers, Present("year", "sequel", "budget", "runtime")),
-        (
-            "labels",
-            MultiLabelBinarizer(10),
-            Present("genres", "countries", "languages", "certificate"),
-        ),
+        ("labels", MultiLabelBinarizer(10), label_columns),
         (
             "names",
             MultiLabelBinarizer(5, max_labels=100),

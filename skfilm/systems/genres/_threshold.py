@@ -4,13 +4,13 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
 from sklearn.metrics import f1_score
 from sklearn.model_selection import KFold, check_cv
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.utils import (
     Tags,
+    _safe_indexing,
     check_consistent_length,
     check_scalar,
     get_tags,
@@ -224,12 +224,6 @@ def _predict_fold(
     train: np.ndarray,
     test: np.ndarray,
 ) -> np.ndarray:
-    return model._fit_estimator(_take(X, train), labels[train]).predict_proba(
-        _take(X, test)
+    return model._fit_estimator(_safe_indexing(X, train), labels[train]).predict_proba(
+        _safe_indexing(X, test)
     )
-
-
-def _take(X: Any, rows: np.ndarray) -> Any:
-    if isinstance(X, pd.DataFrame | pd.Series):
-        return X.iloc[rows]
-    return X[rows] if hasattr(X, "shape") else [X[row] for row in rows]

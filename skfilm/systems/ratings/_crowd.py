@@ -6,7 +6,12 @@ from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 
 from skfilm.systems._branches import Present, encoder_branches, unused_columns
-from skfilm.systems._features import FilmNumbers, dated_credits, number_columns
+from skfilm.systems._features import (
+    FilmNumbers,
+    dated_makers,
+    label_columns,
+    number_columns,
+)
 from skfilm.systems._learner import TreeKernelRegressor
 from skfilm.systems.ratings._effects import PastEffects
 from skfilm.systems.ratings._mean_rating import MeanRatingRegressor
@@ -97,13 +102,12 @@ def make_rating_regressor(
     if network != "autoencoder" or vectors is not None:
         raise ValueError("network= and vectors= need recipe='paper'.")
 
-    labels = Present("genres", "countries", "languages", "certificate")
     features = ColumnTransformer(
         [
             ("numbers", FilmNumbers(), number_columns),
-            ("labels", MultiLabelBinarizer(10, max_labels=24), labels),
+            ("labels", MultiLabelBinarizer(10, max_labels=24), label_columns),
             ("calendar", ReleaseCalendar(), Present("release_date")),
-            ("history", TrackRecord(), _dated_people),
+            ("history", TrackRecord(), dated_makers),
             ("names", PastEffects(_CREDIT_WEIGHTS), Present(*_CREDIT_WEIGHTS, *_TIME)),
             ("text", PastEffects({"synopsis": 1.5}), Present("synopsis", *_TIME)),
             *encoders,
@@ -121,9 +125,3 @@ def make_rating_regressor(
     )
     columns = FilmColumns(exclude=unused)
     return Pipeline([("columns", columns), ("model", model)], memory=memory)
-
-
-def _dated_people(films: Any) -> list[str]:
-    """Select the credits whose track records help: a genre's or a country's don't."""
-    labels = Present("genres", "countries", "languages")(films)
-    return dated_credits(films.drop(columns=labels))

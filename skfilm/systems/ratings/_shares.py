@@ -10,11 +10,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from skfilm._words import Tokenizer
+from skfilm._words import CONTENT_WORDS
 
 Flat = tuple[list[str], NDArray[np.intp]]
-
-_WORDS = Tokenizer(stop_words=True, min_length=2)
 
 
 class Shares(TransformerMixin, BaseEstimator):
@@ -81,7 +79,7 @@ def _flatten(column: pd.Series) -> Flat:
     """Return the names or words of all the cells, and how many each cell has."""
     cells: Iterable[Any] = column.tolist()
     if column.name == "synopsis":
-        cells = map(_WORDS, cells)
+        cells = map(CONTENT_WORDS, cells)
     elif column.name == "certificate":
         cells = ([cell] if cell else [] for cell in cells)
     # A list kept for each film would double the time, all in garbage collection.
