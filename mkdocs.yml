@@ -35,11 +35,26 @@ nav:
   - Steps:
       - composing.md
       - text.md
+      - sentence-vectors.md
       - graph.md
+      - fine-tuning.md
       - networks.md
       - saving.md
   - Evidence:
-      - benchmarks.md
+      - benchmarks/index.md
+      - benchmarks/box-office.md
+      - benchmarks/published-box-office.md
+      - benchmarks/genres.md
+      - benchmarks/text.md
+      - benchmarks/ratings.md
+      - benchmarks/pictures.md
+      - benchmarks/fine-tuning.md
+      - benchmarks/graph.md
+      - benchmarks/networks.md
+      - benchmarks/readers.md
+      - benchmarks/searches.md
+      - benchmarks/scaling.md
+      - benchmarks/personal.md
       - published.md
   - Reference:
       - api/skfilm.md

@@ -3,36 +3,45 @@ from . import inspection as inspection
 from . import metrics as metrics
 from . import model_selection as model_selection
 from . import plotting as plotting
+from ._version import __version__ as __version__
+from .compose._features import FilmFeatures as FilmFeatures
 from .graph._embed import embed_graph as embed_graph
 from .graph._node2vec import GraphNode2Vec as GraphNode2Vec
 from .image._embedder import ImageEmbedder as ImageEmbedder
 from .image._fine_tuner import ImageFineTuner as ImageFineTuner
+from .learners._threshold import (
+    MultiLabelThresholdClassifier as MultiLabelThresholdClassifier,
+)
 from .neural._autoencoder import Autoencoder as Autoencoder
 from .neural._dense import KerasDenseClassifier as KerasDenseClassifier
 from .neural._dense import KerasDenseRegressor as KerasDenseRegressor
 from .neural._recurrent import KerasRNNClassifier as KerasRNNClassifier
 from .neural._recurrent import KerasRNNRegressor as KerasRNNRegressor
-from .systems._emotion import make_emotion_classifier as make_emotion_classifier
-from .systems.box_office._recipes import (
+from .systems._box_office import (
     make_box_office_classifier as make_box_office_classifier,
 )
-from .systems.box_office._recipes import (
+from .systems._box_office import (
     make_box_office_regressor as make_box_office_regressor,
 )
-from .systems.genres._recipes import make_genre_classifier as make_genre_classifier
-from .systems.genres._threshold import (
-    MultiLabelThresholdClassifier as MultiLabelThresholdClassifier,
-)
-from .systems.ratings._crowd import make_rating_regressor as make_rating_regressor
-from .systems.ratings._personal import (
+from .systems._emotion import make_emotion_classifier as make_emotion_classifier
+from .systems._genres import make_genre_classifier as make_genre_classifier
+from .systems._personal import (
     make_personal_regressor as make_personal_regressor,
 )
+from .systems._ratings import make_rating_regressor as make_rating_regressor
+from .table._columns import FilmColumns as FilmColumns
+from .table._name_warning import NameWarning as NameWarning
+from .table._present import Present as Present
 from .tabular._calendar import ReleaseCalendar as ReleaseCalendar
-from .tabular._columns import FilmColumns as FilmColumns
 from .tabular._discretizer import RevenueDiscretizer as RevenueDiscretizer
 from .tabular._labels import MultiLabelBinarizer as MultiLabelBinarizer
+from .tabular._name_weights import NameWeights as NameWeights
+from .tabular._own_columns import OwnColumns as OwnColumns
+from .tabular._past_effects import PastEffects as PastEffects
 from .tabular._svd import SVD as SVD
 from .tabular._track_record import TrackRecord as TrackRecord
 from .text._cleaner import TextCleaner as TextCleaner
 from .text._sentence import SentenceEncoder as SentenceEncoder
+from .text._terms import TermWeights as TermWeights
+from .text._topics import TextTopics as TextTopics
 from .text._word2vec import Word2VecMean as Word2VecMean

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from skfilm._schema import LIST_COLUMNS
+from skfilm.table._schema import LIST_COLUMNS
 
 DATA = Path(__file__).parents[1] / "skfilm" / "datasets" / "data"
 FILMS_QUERY = """

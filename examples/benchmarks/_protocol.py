@@ -2,7 +2,7 @@
 
 import argparse
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Self
 
@@ -34,14 +34,26 @@ def box_office_folds(
 
 
 class Timer:
-    """Add up the CPU seconds of the blocks that it wraps."""
+    """Add up the CPU and wall-clock seconds of the blocks that it wraps."""
 
     def __init__(self) -> None:
-        self.cpu = 0.0
+        self.cpu = self.wall = 0.0
 
     def __enter__(self) -> Self:
-        self._start = time.process_time()
+        self._start = time.process_time(), time.perf_counter()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.cpu += time.process_time() - self._start
+        self.cpu += time.process_time() - self._start[0]
+        self.wall += time.perf_counter() - self._start[1]
+
+
+def best_times(*works: Callable[[], object], repeats: int = 5) -> list[float]:
+    """Return each work's least CPU time, over runs taken in turn."""
+    times: list[list[float]] = [[] for _ in works]
+    for _ in range(repeats):
+        for work, own in zip(works, times, strict=True):
+            with Timer() as timer:
+                work()
+            own.append(timer.cpu)
+    return [min(own) for own in times]

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-from _protocol import Timer, argument_parser
+from _protocol import argument_parser, best_times
 
 from skfilm.datasets import ReadWarning, read_films, read_ratings
 
@@ -32,17 +32,6 @@ before = peak()
 read_films(sys.argv[1])
 print((peak() - before) / 1024)
 """
-
-
-def best_times(*readers: Callable[[], object], repeats: int = 5) -> list[float]:
-    """Return each reader's least CPU time, over runs taken in turn."""
-    times: list[list[float]] = [[] for _ in readers]
-    for _ in range(repeats):
-        for reader, own in zip(readers, times, strict=True):
-            with Timer() as timer:
-                reader()
-            own.append(timer.cpu)
-    return [min(own) for own in times]
 
 
 def read_with_literal_eval(path: Path, columns: list[str]) -> pd.DataFrame:

@@ -28,7 +28,7 @@ from sklearn.utils import _safe_indexing
 
 import skfilm as sk
 from skfilm import datasets
-from skfilm._schema import LIST_COLUMNS
+from skfilm.table._schema import LIST_COLUMNS
 
 WARM_UP_ROWS = 64
 Data = Callable[[int, Path], tuple[Any, Any]]

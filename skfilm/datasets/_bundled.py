@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from skfilm._cells import parse_lists
-from skfilm._schema import LIST_COLUMNS
+from skfilm.table._cells import parse_lists
+from skfilm.table._schema import LIST_COLUMNS
 
 
 def load_films() -> pd.DataFrame:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import regex
 
-from skfilm._validation import as_column
+from skfilm.table._validation import as_column
 
 EMOTION_EMOJIS = {
     "😊": "blush",

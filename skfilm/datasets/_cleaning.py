@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import regex
 
-from skfilm._cells import parse_lists
-from skfilm._words import as_texts
+from skfilm.table._cells import parse_lists
+from skfilm.table._words import as_texts
 
 # Chinese has no spaces, so each character counts as a word.
 _WORD = regex.compile(r"\p{Han}|[^\P{L}\p{Han}][^\W\p{Han}]*")

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from tqdm.auto import tqdm
 
-from skfilm._pictures import as_pictures, load_picture
-from skfilm._validation import import_extra
+from skfilm.image._pictures import as_pictures, load_picture
+from skfilm.table._validation import import_extra
 
 # Both detectors see a picture at about this size, so a large one takes no longer.
 _SIDE = 512

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 
-from skfilm._schema import FILM_COLUMNS
+from skfilm.table._schema import FILM_COLUMNS
 
 # Each genre's effect on ln(revenue) and on the rating, and the words of its synopses.
 _GENRES = {

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from skfilm._validation import as_numbers
+from skfilm.table._validation import as_numbers
 
 
 def constant_dollars(

@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from skfilm._gc import collector_paused
 from skfilm.datasets._reading._combine import combine, finish
 from skfilm.datasets._reading._films import to_films
 from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._sources import load_tables, open_sources
+from skfilm.table._gc import collector_paused
 
 
 def read_films(

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from skfilm._matching import remember_watched
 from skfilm.datasets._read_films import read_film_table
 from skfilm.datasets._reading._catalogue import add_catalogue
 from skfilm.datasets._reading._combine import finish, stack
@@ -20,6 +19,7 @@ from skfilm.datasets._reading._files import File
 from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._movielens import is_movielens, read_movielens
 from skfilm.datasets._reading._sources import load_tables, open_sources
+from skfilm.table._matching import remember_watched
 
 _LETTERBOXD_FILES = ("ratings.csv", "diary.csv", "watched.csv")
 

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from skfilm._cells import name_key, parse_list
-from skfilm._schema import NUMBER_COLUMNS
-from skfilm._validation import as_amounts, as_numbers
+from skfilm.table._cells import parse_list
+from skfilm.table._names import name_key
+from skfilm.table._schema import NUMBER_COLUMNS
+from skfilm.table._validation import as_amounts, as_numbers
 
 # Fixed, so that a film's band doesn't depend on other films.
 _BAND_EDGES = [digit * 10**power for power in range(4, 12) for digit in (1, 2, 5)]

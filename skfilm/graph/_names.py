@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skfilm._cells import name_key
-from skfilm._schema import FILM_COLUMNS, LIST_COLUMNS
-from skfilm._sequels import collection_starts, is_sequel
 from skfilm.graph._credits import Credits, read_credits
+from skfilm.table._names import name_key
+from skfilm.table._schema import FILM_COLUMNS, LIST_COLUMNS
+from skfilm.table._sequels import collection_starts, is_sequel
 
 DEFAULT_COLUMNS = (*LIST_COLUMNS, "budget", "collection")
 

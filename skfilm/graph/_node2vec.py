@@ -18,9 +18,9 @@ from sklearn.base import (
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.utils.validation import check_is_fitted, check_scalar
 
-from skfilm._validation import TableInputMixin, as_frame, check_has_films
 from skfilm.graph._embed import embed_graph
 from skfilm.graph._names import NameIndex, column_weights
+from skfilm.table._validation import TableInputMixin, as_frame, check_has_films
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from sklearn.utils import check_scalar
 
-from skfilm._hub import model_folder
-from skfilm._validation import import_extra
 from skfilm.image._inception import load_inception
 from skfilm.neural._backend import keras
 from skfilm.neural._storage import pack, unpack
+from skfilm.pretrained._hub import model_folder
+from skfilm.table._validation import import_extra
 
 Backbone: TypeAlias = "str | os.PathLike[str] | keras.Model"
 

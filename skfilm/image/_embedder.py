@@ -13,15 +13,20 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from skfilm._column_step import ColumnStep
-from skfilm._pictures import Picture, as_pictures_or_blanks, load_picture, require_file
-from skfilm._sharing import SharedParameterMixin
-from skfilm._vector_cache import open_cache
 from skfilm.image._backbones import FILES, Backbone, build_backbone, find_weights
+from skfilm.image._pictures import (
+    Picture,
+    as_pictures_or_blanks,
+    load_picture,
+    require_file,
+)
 from skfilm.image._views import PICTURES_PER_PASS, plain_views
 from skfilm.neural._backend import keras, tf
 from skfilm.neural._storage import pack, unpack
 from skfilm.neural._training import prediction_function
+from skfilm.pretrained._sharing import SharedParameterMixin
+from skfilm.pretrained._vector_cache import open_cache
+from skfilm.table._column_step import ColumnStep
 
 
 class ImageEmbedder(SharedParameterMixin, ClassNamePrefixFeaturesOutMixin, ColumnStep):

@@ -9,16 +9,16 @@ import numpy as np
 from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted
 
-from skfilm._pictures import as_pictures
-from skfilm._sharing import SharedParameterMixin
-from skfilm._validation import TableInputMixin
 from skfilm.image._backbones import Backbone, build_backbone
 from skfilm.image._blocks import split_frozen
+from skfilm.image._pictures import as_pictures
 from skfilm.image._views import FrozenViews, plain_views
 from skfilm.neural._backend import keras, tf
 from skfilm.neural._dense import HiddenLayers
 from skfilm.neural._targets import KerasClassifierBase
 from skfilm.neural._training import prediction_function
+from skfilm.pretrained._sharing import SharedParameterMixin
+from skfilm.table._validation import TableInputMixin
 
 
 @dataclass(eq=False, repr=False)

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from skfilm._validation import import_extra
 from skfilm.neural._backend import keras
+from skfilm.table._validation import import_extra
 
 
 def load_inception(weights_file: Path, size: int) -> keras.Model:

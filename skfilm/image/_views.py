@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from PIL import Image, ImageOps
 
-from skfilm._pictures import Picture, load_picture
+from skfilm.image._pictures import Picture, load_picture
 
 Shape: TypeAlias = tuple[int, int]  # Height and width.
 

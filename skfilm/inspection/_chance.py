@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from skfilm._fitted import unwrap
-from skfilm._validation import as_numbers
+from skfilm.table._validation import as_numbers
 
 
 def chance_above(model: Any, films: pd.DataFrame, amount: Any) -> NDArray[np.float64]:
@@ -39,7 +39,7 @@ def chance_above(model: Any, films: pd.DataFrame, amount: Any) -> NDArray[np.flo
     >>> chance_above(model, slate, model.predict(slate)).round(2)
     array([0.5, 0.5])
     """
-    steps, last = unwrap(
+    prepare, last = unwrap(
         model,
         needs="predict_chance_above",
         source="make_box_office_regressor or make_personal_regressor",
@@ -51,5 +51,5 @@ def chance_above(model: Any, films: pd.DataFrame, amount: Any) -> NDArray[np.flo
             "Give one number, or one a film."
         )
     return last.predict_chance_above(
-        steps.transform(films), np.broadcast_to(amounts, len(films))
+        prepare(films), np.broadcast_to(amounts, len(films))
     )

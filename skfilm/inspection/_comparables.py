@@ -50,12 +50,12 @@ def comparables(model: Any, films: pd.DataFrame, k: int = 5) -> pd.DataFrame:
     41  Remake  Film 42
     """
     check_scalar(k, "k", Integral, min_val=1)
-    steps, last = unwrap(
+    prepare, last = unwrap(
         model,
         needs="films_",
         source="make_box_office_regressor, or the default make_box_office_classifier",
     )
-    slate, past = steps.transform(films), last.films_
+    slate, past = prepare(films), last.films_
     positions, similarity = nearest_films(slate, past, k, earlier_only=True)
     rows, ranks = np.nonzero(np.isfinite(similarity))
     found = positions[rows, ranks]

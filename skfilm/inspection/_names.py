@@ -3,20 +3,20 @@
 from typing import Any
 
 import pandas as pd
-from rapidfuzz import fuzz, process, utils
 from sklearn.utils.validation import check_is_fitted
 
-from skfilm._cells import name_key, parse_lists
-from skfilm._fitted import best_estimator
-
-_LEAST_LIKENESS = 75
+from skfilm._fitted import steps_of
+from skfilm.table._columns import FilmColumns
+from skfilm.table._spelling import nearest_names
+from skfilm.table._validation import as_frame
 
 
 def unknown_names(model: Any, films: pd.DataFrame, *, k: int = 3) -> pd.DataFrame:
     """List the names that a model has never seen, with the nearest that it knows.
 
     An unknown studio or star is forecast like a newcomer, so a misspelling is costly.
-    Case, accents and punctuation never make a name unknown.
+    Case, accents and punctuation never make a name unknown, and nor does a short form
+    that ``FilmColumns`` matches.
 
     Parameters
     ----------
@@ -46,40 +46,24 @@ def unknown_names(model: Any, films: pd.DataFrame, *, k: int = 3) -> pd.DataFram
     0  genres  Horor  [Horror]
     """
     check_is_fitted(model)
-    gate: Any = getattr(best_estimator(model), "named_steps", {}).get("columns")
-    if not hasattr(gate, "spellings_"):
+    gate: Any = next((s for s in steps_of(model) if isinstance(s, FilmColumns)), None)
+    if gate is None:
         raise TypeError(
-            "Expected a film system, which starts with a FilmColumns named 'columns', "
-            f"but got a {type(model).__name__}."
+            "Expected a film system, or any Pipeline with a FilmColumns, but got a "
+            f"{type(model).__name__}."
         )
-    found = []
-    for column in (name for name in gate.columns_ if name in films):
-        spellings = gate.spellings_.get(column, {})
-        cells = parse_lists(films[column]) if spellings else []
-        unknown = [
-            (row, name)
-            for row, names in enumerate(cells)
-            for name in names
-            if name_key(name) not in spellings
+    films, found = as_frame(films), []
+    for column, known in gate.known_names_.items():
+        if column not in films or not known.spellings:
+            continue
+        credits, _ = known.respell(films[column])
+        unknown = [name for name in credits.names if name not in known]
+        nearest = nearest_names(unknown, list(known.spellings.values()), k)
+        found += [
+            (row, column, name, nearest[name])
+            for row, code in zip(credits.rows, credits.codes, strict=True)
+            if (name := credits.names[code]) in nearest
         ]
-        nearest = _nearest({name for _, name in unknown}, list(spellings.values()), k)
-        found += [(row, column, name, nearest[name]) for row, name in unknown]
     table = pd.DataFrame(found, columns=["row", "column", "name", "nearest"])
     table = table.sort_values("row", kind="stable")
     return table.set_axis(films.index.take(table.pop("row").astype(int)))
-
-
-def _nearest(names: set[str], known: list[str], k: int) -> dict[str, list[str]]:
-    plain = [utils.default_process(name) for name in known] if names else []
-    nearest = {}
-    for name in names:
-        # This scorer also finds whole words in a longer name: "Universal [Pictures]".
-        matches = process.extract(
-            utils.default_process(name),
-            plain,
-            scorer=fuzz.token_ratio,
-            limit=k,
-            score_cutoff=_LEAST_LIKENESS,
-        )
-        nearest[name] = [known[position] for _, _, position in matches]
-    return nearest

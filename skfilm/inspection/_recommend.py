@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from sklearn.utils import check_scalar
 
 from skfilm._fitted import unwrap
-from skfilm._gc import collector_paused
-from skfilm._matching import is_seen
-from skfilm._validation import as_frame
 from skfilm.inspection._similarity import nearest_films
+from skfilm.table._gc import collector_paused
+from skfilm.table._matching import is_seen
+from skfilm.table._validation import as_frame
 
 _NAMES = ["imdb_id", "title", "year"]
 _N_RESEMBLED = 3
@@ -61,7 +61,7 @@ def recommend(
     ['imdb_id', 'title', 'year', 'predicted_rating', 'resembles']
     """
     check_scalar(k, "k", Integral, min_val=1)
-    gate, person = unwrap(model, needs="levels_", source="make_personal_regressor")
+    prepare, person = unwrap(model, needs="levels_", source="make_personal_regressor")
     if len(person.levels_) == 1:
         raise ValueError(
             f"All {len(person.ratings_)} of the person's ratings are equal "
@@ -73,7 +73,7 @@ def recommend(
             f"films must be a DataFrame, not a {type(films).__name__}. Load a "
             "catalogue or a watchlist with skfilm.datasets.read_films."
         )
-    clean = gate.transform(films)
+    clean = prepare(films)
     ratings = person.predict(clean)
 
     is_wanted = ~is_seen(films, person.own_films_) & ~_is_listed(films, seen)

@@ -10,8 +10,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.utils import gen_batches
 
-from skfilm._dates import release_span, release_year
-from skfilm._words import CONTENT_WORDS
+from skfilm.table._time import release_span, release_year
+from skfilm.table._words import CONTENT_WORDS
 from skfilm.tabular._labels import MultiLabelBinarizer
 
 # How much sharing all of a column counts. Few films share many words or actors, so

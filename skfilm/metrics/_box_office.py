@@ -13,7 +13,7 @@ from sklearn.metrics import (
 from sklearn.utils import check_consistent_length, column_or_1d
 
 from skfilm._fitted import unwrap
-from skfilm._validation import check_revenue
+from skfilm.table._targets import check_revenue
 from skfilm.tabular._discretizer import RevenueDiscretizer
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from skfilm._genre_matrix import as_genre_matrices
+from skfilm.table._genre_matrix import as_genre_matrices
 
 
 def label_accuracy(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:

@@ -1,6 +1,5 @@
 """Testing a model only on films later than those it learnt from."""
 
-from skfilm.model_selection._backtest import Backtest, backtest
-from skfilm.model_selection._split import TemporalSplit, temporal_train_test_split
+import lazy_loader
 
-__all__ = ["Backtest", "TemporalSplit", "backtest", "temporal_train_test_split"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

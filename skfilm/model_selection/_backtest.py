@@ -12,14 +12,15 @@ from sklearn.utils import check_consistent_length
 from sklearn.utils.parallel import Parallel, delayed
 from tqdm.auto import tqdm
 
-from skfilm._dates import release_year
 from skfilm._fitted import best_estimator, last_step
-from skfilm._schema import RESULT_COLUMNS
-from skfilm._validation import as_numbers, check_revenue
 from skfilm.inspection._chance import chance_above
 from skfilm.metrics._box_office import log_error, one_away_accuracy
 from skfilm.model_selection._baselines import baselines_for
 from skfilm.model_selection._split import TemporalSplit
+from skfilm.table._schema import RESULT_COLUMNS
+from skfilm.table._targets import check_revenue
+from skfilm.table._time import release_year
+from skfilm.table._validation import as_numbers
 from skfilm.tabular._discretizer import RevenueDiscretizer
 
 _RANGE = (0.1, 0.9)

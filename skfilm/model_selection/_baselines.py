@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.linear_model import QuantileRegressor
 
-from skfilm._dates import release_year
-from skfilm._validation import as_amounts
+from skfilm.table._time import release_year
+from skfilm.table._validation import as_amounts
 
 _RECENT_YEARS = 5
 _FEWEST_BUDGETS = 10

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import _safe_indexing, check_scalar, indexable
 
-from skfilm._dates import release_span, release_year
+from skfilm.table._time import release_span, release_year
 
 Rows = NDArray[np.intp]
 

@@ -9,9 +9,6 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import check_scalar
 
-from skfilm._validation import TableInputMixin, as_frame
-from skfilm._vectors import SharedVectorsMixin, VectorSource, find_rows, load_vectors
-from skfilm._words import Tokenizer
 from skfilm.neural._backend import keras
 from skfilm.neural._dense import HiddenLayers
 from skfilm.neural._sequence_layers import (
@@ -22,6 +19,14 @@ from skfilm.neural._sequence_layers import (
     TrimPadding,
 )
 from skfilm.neural._sequences import Sequences, encode, learn_vocabulary
+from skfilm.pretrained._word_vectors import (
+    SharedVectorsMixin,
+    VectorSource,
+    find_rows,
+    load_vectors,
+)
+from skfilm.table._validation import TableInputMixin, as_frame
+from skfilm.table._words import Tokenizer
 
 # Texts are sorted by length within groups of this many batches: enough to leave little
 # padding, and few enough that each epoch brings different texts together.

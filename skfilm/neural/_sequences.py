@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from skfilm._vectors import find_rows
+from skfilm.pretrained._word_vectors import find_rows
 
 Vocabulary = dict[str, int]
 

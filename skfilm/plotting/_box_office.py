@@ -9,7 +9,6 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from skfilm._fitted import best_estimator
-from skfilm._validation import as_numbers
 from skfilm.metrics._box_office import log_error
 from skfilm.model_selection._backtest import Backtest
 from skfilm.plotting._fonts import font_families
@@ -20,6 +19,7 @@ from skfilm.plotting._style import (
     get_axes,
     plain_text,
 )
+from skfilm.table._validation import as_numbers
 
 
 def plot_slate(

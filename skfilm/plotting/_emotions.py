@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from PIL import ImageOps
 from sklearn.utils import check_scalar
 
-from skfilm._pictures import as_pictures, load_picture
+from skfilm.image._pictures import as_pictures, load_picture
 from skfilm.plotting._style import MAIN_COLOR, get_axes, plain_text
 
 _MOST_PICTURES = 60

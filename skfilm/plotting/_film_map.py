@@ -14,11 +14,11 @@ from sklearn.base import clone
 from sklearn.manifold import TSNE
 from sklearn.utils import check_array, check_random_state
 
-from skfilm._cells import parse_lists
-from skfilm._schema import NUMBER_COLUMNS
-from skfilm._validation import as_amounts, as_numbers
 from skfilm.plotting._fonts import font_families
 from skfilm.plotting._style import MAIN_COLOR, get_axes, plain_text
+from skfilm.table._cells import parse_lists
+from skfilm.table._schema import NUMBER_COLUMNS
+from skfilm.table._validation import as_amounts, as_numbers
 
 _LABEL_COLORS = [f"C{n}" for n in (0, 1, 2, 3, 4, 5, 6, 8, 9)]  # C7 is grey
 _BLANK_COLOR = "#cccccc"

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from skfilm._genre_matrix import as_genre_matrices
 from skfilm.plotting._fonts import font_families
 from skfilm.plotting._style import (
     ACCENT_COLOR,
@@ -15,6 +14,7 @@ from skfilm.plotting._style import (
     get_axes,
     plain_text,
 )
+from skfilm.table._genre_matrix import as_genre_matrices
 
 
 def plot_genre_scores(

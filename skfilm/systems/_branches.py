@@ -2,21 +2,24 @@
 
 from typing import Any
 
-import pandas as pd
 from sklearn.base import BaseEstimator
 
+from skfilm.table._present import Present
+from skfilm.table._schema import FILM_COLUMNS, LIST_COLUMNS, PREPRODUCTION_COLUMNS
+from skfilm.table._validation import as_column_names
+from skfilm.tabular._own_columns import OwnColumns
 
-class Present:
-    """Select those of the named columns that a table has."""
+TIME = ("year", "release_date")
+BROAD_LABELS = ("genres", "countries", "languages")
+CREDITS = (*LIST_COLUMNS, "collection")
+MAKERS = tuple(column for column in CREDITS if column not in BROAD_LABELS)
 
-    def __init__(self, *columns: str) -> None:
-        self.columns = columns
-
-    def __call__(self, films: pd.DataFrame) -> list[str]:
-        return [column for column in self.columns if column in films]
-
-    def __repr__(self) -> str:
-        return f"Present({', '.join(map(repr, self.columns))})"
+number_columns = Present(
+    "year", "sequel", "budget", "runtime", *LIST_COLUMNS, "certificate"
+)
+label_columns = Present(*BROAD_LABELS, "certificate")
+dated_credits = Present(*CREDITS, *TIME, "sequel", needs=[CREDITS, TIME])
+dated_makers = Present(*MAKERS, *TIME, "sequel", needs=[MAKERS, TIME])
 
 
 def encoder_branches(
@@ -35,3 +38,11 @@ def encoder_branches(
 def unused_columns(poster_encoder: BaseEstimator | None) -> tuple[str, ...]:
     """Return what ``FilmColumns`` should exclude, so that it misses nothing unread."""
     return ("poster",) if poster_encoder is None else ()
+
+
+def own_branch(include: Any, read: Any = PREPRODUCTION_COLUMNS) -> tuple[str, Any, Any]:
+    """Return the branch for the included columns that no other branch has read."""
+    unread = [
+        c for c in as_column_names(include) if c in FILM_COLUMNS and c not in read
+    ]
+    return "own", OwnColumns(), Present(*unread, own=True)

@@ -7,8 +7,7 @@ from sklearn.preprocessing import Normalizer, StandardScaler
 
 from skfilm.image._backbones import Backbone
 from skfilm.image._embedder import ImageEmbedder
-from skfilm.image._fine_tuner import ImageFineTuner
-from skfilm.image._kernel_ridge import KernelRidgeClassifier
+from skfilm.learners._kernel_ridge import KernelRidgeClassifier
 
 
 def make_emotion_classifier(
@@ -59,18 +58,10 @@ def make_emotion_classifier(
     (2, 8)
     """
     if recipe == "paper":
-        tuner = ImageFineTuner(
-            "resnet50" if backbone is None else backbone,
-            frozen=0.83,
-            hidden_layer_sizes=(512, 256),
-            dropout=0.5,
-            optimizer="sgd",
-            learning_rate=1e-5,
-            momentum=0.9,
-            random_state=random_state,
-            verbose=verbose,
-        )
-        return Pipeline([("model", tuner)])
+        # Imported here, as it loads TensorFlow.
+        from skfilm.systems._emotion_paper import paper_steps
+
+        return Pipeline(paper_steps(backbone, random_state, verbose))
     if recipe != "default":
         raise ValueError(f"recipe={recipe!r} is not known. Give 'default' or 'paper'.")
     embedder = ImageEmbedder(

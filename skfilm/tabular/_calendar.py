@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from skfilm._dates import DAYS_A_YEAR, parse_dates, year_of
-from skfilm._validation import TableInputMixin, as_column, as_frame
+from skfilm._fitting import all_or_nothing
+from skfilm.table._time import DAYS_A_YEAR, parse_dates, year_of
+from skfilm.table._validation import TableInputMixin, as_column, as_frame
 
 # The US holidays around which the box office peaks, and Halloween, for horror.
 # Each is found by adding its offset to the first of January.
@@ -56,6 +57,7 @@ class ReleaseCalendar(TableInputMixin, TransformerMixin, BaseEstimator):
     0     1.0     1.0             0.5
     """
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Check the dates. There is nothing to learn."""
         _dates(X)

@@ -9,7 +9,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from skfilm._validation import check_revenue
+from skfilm._fitting import all_or_nothing
+from skfilm.table._targets import check_revenue
 
 
 class RevenueDiscretizer(TransformerMixin, BaseEstimator):
@@ -42,6 +43,7 @@ class RevenueDiscretizer(TransformerMixin, BaseEstimator):
     def __init__(self, n_classes: int = 9) -> None:
         self.n_classes = n_classes
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the class edges from the revenues X."""
         check_scalar(self.n_classes, "n_classes", Integral, min_val=2)

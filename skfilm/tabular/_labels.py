@@ -1,6 +1,5 @@
 """List columns as indicator columns."""
 
-from collections import Counter
 from itertools import chain
 from typing import Any, Self
 
@@ -11,9 +10,9 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from skfilm._cells import parse_lists
-from skfilm._gc import collector_paused
-from skfilm._validation import TableInputMixin, as_frame
+from skfilm._fitting import all_or_nothing
+from skfilm.table._names import numbered, read_credits
+from skfilm.table._validation import TableInputMixin, as_frame
 
 
 class MultiLabelBinarizer(TableInputMixin, TransformerMixin, BaseEstimator):
@@ -66,7 +65,7 @@ class MultiLabelBinarizer(TableInputMixin, TransformerMixin, BaseEstimator):
         self.separator = separator
         self.sparse_output = sparse_output
 
-    @collector_paused()
+    @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn each column's labels."""
         if self.max_labels is not None and self.max_labels < 1:
@@ -75,12 +74,10 @@ class MultiLabelBinarizer(TableInputMixin, TransformerMixin, BaseEstimator):
         self.labels_ = {name: self._common_labels(films[name]) for name in films}
         self.classes_ = np.array([*chain(*self.labels_.values())], dtype=object)
         self._positions = {
-            name: {label: position for position, label in enumerate(labels)}
-            for name, labels in self.labels_.items()
+            name: numbered(labels) for name, labels in self.labels_.items()
         }
         return self
 
-    @collector_paused()
     def transform(self, X: Any) -> Any:
         """Return 1 where a film has a label, and 0 elsewhere."""
         check_is_fitted(self)
@@ -90,18 +87,12 @@ class MultiLabelBinarizer(TableInputMixin, TransformerMixin, BaseEstimator):
         if absent := [name for name in self.labels_ if name not in films]:
             raise ValueError(f"X lacks the columns {absent}, which it had in fit.")
 
-        rows, columns, offset = [], [], 0
-        for name, positions in self._positions.items():
-            for row, labels in enumerate(parse_lists(films[name], self.separator)):
-                known = [
-                    offset + positions[label] for label in labels if label in positions
-                ]
-                rows += [row] * len(known)
-                columns += known
-            offset += len(positions)
+        blocks = [
+            read_credits(films[name], self.separator).matrix(positions, np.int32(1))
+            for name, positions in self._positions.items()
+        ]
         indicators = sparse.csr_matrix(
-            (np.ones(len(rows), dtype=np.int32), (rows, columns)),
-            shape=(len(films), offset),
+            sparse.hstack(blocks) if blocks else (len(films), 0)
         )
         return indicators if self.sparse_output else indicators.toarray()
 
@@ -130,7 +121,8 @@ class MultiLabelBinarizer(TableInputMixin, TransformerMixin, BaseEstimator):
         return np.array(names, dtype=object)
 
     def _common_labels(self, cells: pd.Series) -> list[str]:
-        counts = Counter(chain.from_iterable(parse_lists(cells, self.separator)))
+        credits = read_credits(cells, self.separator)
+        counts = dict(zip(credits.names, credits.counts.tolist(), strict=True))
         is_share = isinstance(self.min_frequency, float) and self.min_frequency < 1
         least = self.min_frequency * len(cells) if is_share else self.min_frequency
         common = [label for label, count in counts.items() if count >= least]

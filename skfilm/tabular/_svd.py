@@ -14,6 +14,8 @@ from sklearn.utils import Tags, check_scalar
 from sklearn.utils.extmath import randomized_svd
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from skfilm._fitting import all_or_nothing
+
 
 class SVD(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Truncated SVD that survives a fold with too few rows or columns.
@@ -50,6 +52,7 @@ class SVD(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.n_iter = n_iter
         self.random_state = random_state
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the leading directions of X, which may be sparse."""
         check_scalar(self.n_components, "n_components", Integral, min_val=1)

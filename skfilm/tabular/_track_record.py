@@ -1,7 +1,6 @@
 """The past results of a film's people, studios and collection."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain
 from numbers import Real
 from typing import Any, Self
 
@@ -12,12 +11,24 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags, check_consistent_length, check_scalar
 from sklearn.utils.validation import check_is_fitted
 
-from skfilm._cells import parse_lists
-from skfilm._dates import DAYS_A_YEAR, new_years_day, release_span, release_year
-from skfilm._gc import collector_paused
-from skfilm._schema import LIST_COLUMNS
-from skfilm._sequels import stated_sequels
-from skfilm._validation import TableInputMixin, as_column, as_frame, as_numbers
+from skfilm._fitting import all_or_nothing
+from skfilm.table._names import Credits, numbered, read_credits
+from skfilm.table._schema import LIST_COLUMNS
+from skfilm.table._sequels import stated_sequels
+from skfilm.table._time import (
+    DAYS_A_YEAR,
+    MARGIN_DAYS,
+    halvings,
+    knowledge_cutoffs,
+    release_span,
+)
+from skfilm.table._validation import (
+    TableInputMixin,
+    as_column,
+    as_column_names,
+    as_frame,
+    as_numbers,
+)
 from skfilm.tabular._ledger import Ledger
 
 CREDIT_COLUMNS = (*LIST_COLUMNS, "collection")
@@ -93,7 +104,7 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
         *,
         target_transform: str | Callable | None = None,
         relative_to: str | None = None,
-        margin_days: int = 30,
+        margin_days: int = MARGIN_DAYS,
         half_life: float = 6.0,
         shrinkage: float = 1.0,
     ) -> None:
@@ -104,7 +115,7 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
         self.half_life = half_life
         self.shrinkage = shrinkage
 
-    @collector_paused()
+    @all_or_nothing
     def fit(self, X: Any, y: Any) -> Self:
         """Credit each dated film's result y to its names."""
         check_scalar(self.margin_days, "margin_days", Real, min_val=0)
@@ -121,11 +132,11 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
         self._market = Ledger(np.zeros(len(days), np.int64), days, weights, results)
         self._numbers, self._ledgers = {}, {}
         for column in self.columns_:
-            names, rows = _credits(parse_lists(films[column][counts]))
-            numbers = {name: n for n, name in enumerate(dict.fromkeys(names))}
-            self._numbers[column] = numbers
+            credits = read_credits(films[column][counts])
+            rows = credits.rows
+            self._numbers[column] = numbered(credits.names)
             self._ledgers[column] = Ledger(
-                _look_up(names, numbers), days[rows], weights[rows], results[rows]
+                credits.codes, days[rows], weights[rows], results[rows]
             )
         return self
 
@@ -154,7 +165,7 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
             if columns := [column for column in CREDIT_COLUMNS if column in films]:
                 return columns
             raise ValueError(f"X has none of {CREDIT_COLUMNS}. Name yours in columns=.")
-        columns = [self.columns] if isinstance(self.columns, str) else [*self.columns]
+        columns = as_column_names(self.columns)
         if absent := [column for column in columns if column not in films]:
             raise ValueError(f"X lacks the columns {absent}. Change columns=.")
         return columns
@@ -189,27 +200,19 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
     def _weight(self, days: NDArray[np.float64]) -> NDArray[np.float64]:
         # Weights grow with time, so that they can be summed once; a reader divides by
         # the weight of its own day. The clip keeps a mistyped year from overflowing.
-        return np.exp2(np.clip(days / (DAYS_A_YEAR * self.half_life), -450, 450))
+        return np.exp2(np.clip(halvings(days, self.half_life), -450, 450))
 
-    def _cutoffs(self, films: pd.DataFrame) -> NDArray[np.float64]:
-        first_day, last_day = release_span(films)
-        whole_years = new_years_day(release_year(films) - self.margin_days // 365)
-        return np.where(
-            first_day == last_day, first_day - self.margin_days, whole_years
-        )
-
-    @collector_paused()
     def _describe(
         self, films: pd.DataFrame, undated_cutoff: float
     ) -> NDArray[np.float64]:
-        cutoffs = self._cutoffs(films)
+        cutoffs = knowledge_cutoffs(films, self.margin_days)
         cutoffs[np.isnan(cutoffs)] = undated_cutoff
         market = self._market.before(np.zeros(len(films), np.int64), cutoffs)
         average = _ratio(market.weighted_sum, market.weight)
         # Time stops at the latest film in sight: careers don't fade because data ends.
         today = market.latest_day
         blocks = [
-            self._summarise(column, _names(films, column), cutoffs, average, today)
+            self._summarise(column, _credits(films, column), cutoffs, average, today)
             for column in self.columns_
         ]
         return np.hstack(blocks)
@@ -217,13 +220,14 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
     def _summarise(
         self,
         column: str,
-        cells: list[list[str]],
+        credits: Credits,
         cutoffs: NDArray[np.float64],
         average: NDArray[np.float64],
         today: NDArray[np.float64],
     ) -> NDArray[np.float64]:
-        names, rows = _credits(cells)
-        numbers = _look_up(names, self._numbers[column])
+        rows, known_names = credits.rows, self._numbers[column]
+        # An unseen name is -1, which becomes the number after the last.
+        numbers = credits.look_up(known_names) % (len(known_names) + 1)
         past = self._ledgers[column].before(numbers, cutoffs[rows])
         known = past.n_films > 0
         scale, average = self._weight(today)[rows], average[rows]
@@ -239,7 +243,7 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
             return np.add.reduceat(values, starts, dtype=float)
 
         best = np.fmax.reduceat(np.where(known, past.best - average, np.nan), starts)
-        block = np.zeros((len(cells), len(STATISTICS)))
+        block = np.zeros((credits.n_films, len(STATISTICS)))
         block[:, -1] = _LONGEST_IDLE_YEARS
         block[rows[starts]] = np.column_stack(
             [
@@ -263,23 +267,11 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
         return tags
 
 
-def _names(films: pd.DataFrame, column: str) -> list[list[str]]:
-    cells = parse_lists(films[column])
-    if column != "collection":
-        return cells
-    is_original = stated_sequels(films) == 0
-    return [[] if drop else cell for cell, drop in zip(cells, is_original, strict=True)]
-
-
-def _credits(cells: list[list[str]]) -> tuple[list[str], NDArray[np.intp]]:
-    """Return every name of every cell, and the row that each came from."""
-    rows = np.repeat(np.arange(len(cells)), [len(cell) for cell in cells])
-    return list(chain.from_iterable(cells)), rows
-
-
-def _look_up(names: list[str], numbers: dict[str, int]) -> NDArray[np.int64]:
-    unseen = len(numbers)
-    return np.array([numbers.get(name, unseen) for name in names], dtype=np.int64)
+def _credits(films: pd.DataFrame, column: str) -> Credits:
+    cells = films[column]
+    if column == "collection":
+        cells = cells.astype(object).mask(stated_sequels(films) == 0)
+    return read_credits(cells)
 
 
 def _ratio(

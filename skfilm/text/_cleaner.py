@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import Tags
 
-from skfilm._column_step import ColumnStep
-from skfilm._words import Tokenizer, as_texts
+from skfilm.table._column_step import ColumnStep
+from skfilm.table._words import Tokenizer, as_texts
 
 
 class TextCleaner(ColumnStep):

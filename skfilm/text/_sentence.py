@@ -8,9 +8,9 @@ from joblib import Memory
 from sklearn.base import ClassNamePrefixFeaturesOutMixin
 from sklearn.utils.validation import check_is_fitted
 
-from skfilm._column_step import ColumnStep
-from skfilm._vector_cache import open_cache
-from skfilm._words import as_texts
+from skfilm.pretrained._vector_cache import open_cache
+from skfilm.table._column_step import ColumnStep
+from skfilm.table._words import as_texts
 from skfilm.text._sentence_model import load_sentence_model
 
 

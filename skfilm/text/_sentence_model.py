@@ -13,8 +13,8 @@ import joblib
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from skfilm._hub import model_folder
-from skfilm._validation import import_extra
+from skfilm.pretrained._hub import model_folder
+from skfilm.table._validation import import_extra
 
 _FILES = ("config.json", "model.safetensors", "tokenizer.json")
 _SETTINGS = ("modules.json", "sentence_bert_config.json", "1_Pooling/config.json")

@@ -15,10 +15,15 @@ from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted
 from tqdm.auto import tqdm
 
-from skfilm._column_step import ColumnStep
-from skfilm._gc import collector_paused
-from skfilm._vectors import SharedVectorsMixin, VectorSource, find_rows, load_vectors
-from skfilm._words import Tokenizer
+from skfilm.pretrained._word_vectors import (
+    SharedVectorsMixin,
+    VectorSource,
+    find_rows,
+    load_vectors,
+)
+from skfilm.table._column_step import ColumnStep
+from skfilm.table._gc import collector_paused
+from skfilm.table._words import Tokenizer
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors

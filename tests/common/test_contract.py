@@ -4,19 +4,22 @@ import copy
 import inspect
 import pickle
 import random
+from contextlib import suppress
 
 import joblib
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import sklearn
+from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import skfilm
-from skfilm._schema import LIST_COLUMNS
+from skfilm.table._schema import LIST_COLUMNS
 from tests.common.cases import all_cases
 from tests.common.outputs import assert_same, output, take
 
@@ -137,6 +140,8 @@ def test_unseen_names_and_words_get_a_finite_result(data, fitted, expected):
 def test_set_output_names_the_columns(data, fitted, expected):
     if hasattr(fitted, "predict") or expected.ndim == 1:
         pytest.skip("returns no matrix")
+    if sparse.issparse(fitted.transform(data[0])):
+        pytest.skip("a frame can't hold a sparse matrix")
     framed = copy.deepcopy(fitted).set_output(transform="pandas").transform(data[0])
     assert list(framed.columns) == list(fitted.get_feature_names_out())
     assert framed.shape == expected.shape
@@ -156,3 +161,53 @@ def test_works_in_a_cached_pipeline_with_routing(case, data, expected, tmp_path)
         pipeline = Pipeline(steps, memory=joblib.Memory(tmp_path, verbose=0))
         result = output(pipeline.fit(*data), data[0])
     assert_same(result, expected, case.tolerance)
+
+
+@pytest.mark.parametrize("container", ["pandas", "polars"])
+def test_a_model_predicts_alike_under_set_output(case, data, expected, container):
+    model = case.make()
+    if not hasattr(model, "predict"):
+        pytest.skip("is no model")
+    if container == "polars":
+        if not isinstance(model, Pipeline):
+            pytest.skip("has no steps")
+        model.set_output(transform=container)
+    # One fit tries the method, and the other the global setting.
+    with sklearn.config_context(
+        transform_output="pandas" if container == "pandas" else "default"
+    ):
+        assert_same(output(model.fit(*data), data[0]), expected, case.tolerance)
+
+
+def test_polars_tables_work(case, data, expected):
+    X, y = data
+    if not isinstance(X, pd.DataFrame | pd.Series):
+        pytest.skip("takes no table")
+    X = pl.from_pandas(X)
+    y = pl.from_pandas(y) if isinstance(y, pd.Series) else y
+    result = output(case.make().fit(X, y), X)
+    assert_same(result, expected, case.tolerance)
+
+
+class Interrupting:
+    """Input at which the user presses Ctrl-C, however it is read."""
+
+    def interrupt(self, *arguments, **options):
+        raise KeyboardInterrupt
+
+    __len__ = __iter__ = __array__ = __getitem__ = interrupt
+
+
+@pytest.mark.parametrize("part", ["X", "y"])
+def test_an_interrupted_refit_leaves_no_mixed_model(case, data, fitted, expected, part):
+    X, y = data
+    model, half = copy.deepcopy(fitted), list(range(len(expected) // 2))
+    arguments = (Interrupting(), y) if part == "X" else (take(X, half), Interrupting())
+    try:
+        model.fit(*arguments)
+    except (KeyboardInterrupt, TypeError, ValueError):
+        pass
+    else:
+        pytest.skip(f"reads no {part} in fit")
+    with suppress(NotFittedError):
+        assert_same(output(model, X), expected, case.tolerance)

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from skfilm._schema import FILM_COLUMNS
 from skfilm.datasets import constant_dollars, load_films, make_films
+from skfilm.table._schema import FILM_COLUMNS
 
 
 def test_bundled_films_are_clean():

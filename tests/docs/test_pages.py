@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from skfilm._schema import LIST_COLUMNS, RESULT_COLUMNS
 from skfilm.datasets import make_films
+from skfilm.table._schema import LIST_COLUMNS, RESULT_COLUMNS
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)

@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from skfilm._schema import LIST_COLUMNS
 from skfilm.datasets import make_films
+from skfilm.table._schema import LIST_COLUMNS
 
 SLATE = """Title;Studios;Cast;Budget;Genres
 =1+1;studio 1;Actor 3|Actor 9;$40 million;Action

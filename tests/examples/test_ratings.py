@@ -3,8 +3,8 @@ import runpy
 import pandas as pd
 import pytest
 
-from skfilm._schema import LIST_COLUMNS
 from skfilm.datasets import make_films
+from skfilm.table._schema import LIST_COLUMNS
 
 pytestmark = pytest.mark.slow
 

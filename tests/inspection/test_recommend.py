@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from skfilm import make_personal_regressor
-from skfilm._matching import remember_watched
 from skfilm.datasets import make_films, read_films, read_ratings
 from skfilm.inspection import recommend
-from tests.common.cases.ratings import fitted_crowd
+from skfilm.table._matching import remember_watched
+from tests.common.cases.personal import fitted_crowd
 
 FILMS = make_films(200)
 OWN, UNSEEN = FILMS[:60], FILMS[60:]

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from skfilm._matching import match_films
-from skfilm._schema import LIST_COLUMNS
 from skfilm.datasets._reading._exports import OTHER_TITLE, RATING_COLUMNS, names_of
 from skfilm.datasets._reading._job import Job
+from skfilm.table._matching import match_films
+from skfilm.table._schema import LIST_COLUMNS
 
 
 def add_catalogue(

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection
 
 import pandas as pd
 
-from skfilm._cells import name_key
-from skfilm._schema import LIST_COLUMNS
 from skfilm.datasets._reading._headers import Meaning, override_of, read_header
 from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._text import as_text
+from skfilm.table._names import name_key
+from skfilm.table._schema import LIST_COLUMNS
 
 # Headers that mean something else in an export, which its own header gives away.
 _EXPORTS: dict[str, dict[str, Meaning | None]] = {

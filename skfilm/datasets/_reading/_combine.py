@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from skfilm._cells import name_key
-from skfilm._schema import FILM_COLUMNS, IDENTITY_COLUMNS, LIST_COLUMNS
 from skfilm.datasets._reading._job import Job, file_of
 from skfilm.datasets._reading._text import as_texts
+from skfilm.table._names import name_key
+from skfilm.table._schema import FILM_COLUMNS, IDENTITY_COLUMNS, LIST_COLUMNS
 
 _ID_HEADERS = ("movieid", "tmdbid", "filmid", "id")
 _IDENTITY = ("title", "imdb_id", "synopsis")

@@ -12,7 +12,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from skfilm._cells import MAX_CELL_LENGTH
 from skfilm.datasets._reading._files import check_cells
 from skfilm.datasets._reading._job import Job, locate
 from skfilm.datasets._reading._layout import (
@@ -24,6 +23,7 @@ from skfilm.datasets._reading._layout import (
     table_from_rows,
     trim,
 )
+from skfilm.table._cells import MAX_CELL_LENGTH
 
 _SEPARATORS = ",;\t|"
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")

@@ -2,8 +2,6 @@
 
 import pandas as pd
 
-from skfilm._cells import name_key
-from skfilm._schema import FILM_COLUMNS, IDENTITY_COLUMNS
 from skfilm.datasets._reading._columns import Sources, choose_columns
 from skfilm.datasets._reading._dates import parse_dates
 from skfilm.datasets._reading._films import drop_series, infer_type, parse_films
@@ -11,6 +9,8 @@ from skfilm.datasets._reading._job import Job, file_of
 from skfilm.datasets._reading._numbers import parse_ratings
 from skfilm.datasets._reading._text import as_texts
 from skfilm.datasets._reading._units import best_rating
+from skfilm.table._names import name_key
+from skfilm.table._schema import FILM_COLUMNS, IDENTITY_COLUMNS
 
 RATING_COLUMNS = ("title", "year", "user_rating", "rated_on", "user")
 # A second chance of a match in a catalogue that has no ids.

@@ -6,8 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from skfilm._cells import name_key, parse_list
-from skfilm._schema import FILM_COLUMNS, LIST_COLUMNS
 from skfilm.datasets._reading import _text
 from skfilm.datasets._reading._columns import Sources, choose_columns, find_column
 from skfilm.datasets._reading._dates import parse_dates, parse_years
@@ -22,6 +20,9 @@ from skfilm.datasets._reading._numbers import (
 )
 from skfilm.datasets._reading._text import as_texts
 from skfilm.datasets._reading._units import amount_unit
+from skfilm.table._cells import parse_list
+from skfilm.table._names import name_key
+from skfilm.table._schema import FILM_COLUMNS, LIST_COLUMNS
 
 _PARSERS: dict[str, Callable[[pd.Series, Job], pd.Series]] = {
     "imdb_id": _text.parse_imdb_ids,

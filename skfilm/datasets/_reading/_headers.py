@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from skfilm._cells import name_key
-from skfilm._schema import LIST_COLUMNS, NUMBER_COLUMNS
 from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._units import header_unit
+from skfilm.table._names import name_key
+from skfilm.table._schema import LIST_COLUMNS, NUMBER_COLUMNS
 
 # Case, accents, spaces and punctuation don't matter. Of two in a file, the first wins.
 HEADERS = {

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skfilm._schema import IDENTITY_COLUMNS, NUMBER_COLUMNS
 from skfilm.datasets._reading._files import check_cells
 from skfilm.datasets._reading._headers import known_in, read_header
 from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._text import MISSING, as_text, as_texts
+from skfilm.table._schema import IDENTITY_COLUMNS, NUMBER_COLUMNS
 
 HEADER_SEARCH_ROWS = 30
 

@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from skfilm._cells import CellLimitError, parse_list, parse_records
 from skfilm.datasets._reading._job import Job
-from skfilm.datasets._reading._prose import MAY_BE_PROSE, split_prose
 from skfilm.datasets._reading._text import MISSING, as_text, as_texts
+from skfilm.table._cells import CellLimitError, parse_list, parse_records
+from skfilm.table._prose import MAY_BE_PROSE, split_prose
 
 _UNQUOTED_LIST = re.compile(r"""[\[{][^'"]*[\]}]""")
 _JOBS = {

@@ -4,13 +4,13 @@ from typing import Any
 
 import pandas as pd
 
-from skfilm._cells import name_key
 from skfilm.datasets._reading._columns import choose_columns
 from skfilm.datasets._reading._files import File, list_files
 from skfilm.datasets._reading._formats import from_frame, read_tables
 from skfilm.datasets._reading._headers import HEADERS
 from skfilm.datasets._reading._job import Job, file_of
 from skfilm.datasets._reading._layout import NoFilmTableError
+from skfilm.table._names import name_key
 
 
 def open_sources(path: Any) -> list[pd.DataFrame | list[File]]:

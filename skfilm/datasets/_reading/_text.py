@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from skfilm._cells import MAX_CELL_LENGTH, check_length, parse_list
 from skfilm.datasets._reading._job import Job, locate
+from skfilm.table._cells import MAX_CELL_LENGTH, check_length, parse_list
 
 _MISSING_WORDS = (
     *("", "-", "--", "–", "—", "?", "??", "???", "\\N", "<NA>", "NaN", "NaT", "#N/A"),

@@ -30,4 +30,29 @@ CASES = [
         lambda: skfilm.TrackRecord(target_transform="log"),
         films_and("revenue"),
     ),
+    Case(
+        "NameWeights",
+        lambda: skfilm.NameWeights({"cast": 1.0, "synopsis": 0.5}),
+        films_and(None),
+    ),
+    Case(
+        "PastEffects",
+        lambda: skfilm.PastEffects({"cast": 1.0, "synopsis": 0.5}, n_periods=3),
+        films_and("rating"),
+    ),
+    Case(
+        "OwnColumns",
+        skfilm.OwnColumns,
+        films_and(None, ["runtime", "release_date", "certificate", "genres"]),
+    ),
+    Case(
+        "FilmFeatures",
+        lambda: skfilm.FilmFeatures(
+            [
+                ("names", skfilm.NameWeights({"cast": 1.0}), skfilm.Present("cast")),
+                ("history", skfilm.TrackRecord(), ["studios", "release_date"]),
+            ]
+        ),
+        films_and("rating"),
+    ),
 ]

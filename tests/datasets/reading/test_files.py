@@ -11,9 +11,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from skfilm._cells import MAX_CELL_LENGTH
 from skfilm.datasets import read_films
 from skfilm.datasets._reading import _files
+from skfilm.table._cells import MAX_CELL_LENGTH
 from tests.datasets.reading.helpers import read_column, read_text, reported, zipped
 
 MOVIES = "id,title,year\n7,Night Ferry,1999\n8,Paper Moons,2004\n"

@@ -6,8 +6,8 @@ import pickle
 import pandas as pd
 import pytest
 
-from skfilm._matching import is_seen
 from skfilm.datasets import read_films, read_ratings
+from skfilm.table._matching import is_seen
 from tests.datasets.reading.helpers import reported, zipped
 
 IMDB = """\

@@ -12,8 +12,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from skfilm._schema import FILM_COLUMNS, LIST_COLUMNS
 from skfilm.datasets import read_films, read_ratings
+from skfilm.table._schema import FILM_COLUMNS, LIST_COLUMNS
 from tests.datasets.reading.helpers import read_column, reported, zipped
 
 # Shrinking a failure takes minutes, and these examples are small already.

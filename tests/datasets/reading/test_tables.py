@@ -5,9 +5,9 @@ import io
 import pandas as pd
 import pytest
 
-from skfilm._schema import FILM_COLUMNS
 from skfilm.datasets import ReadWarning, read_films
 from skfilm.datasets._reading._headers import HEADERS, look_up
+from skfilm.table._schema import FILM_COLUMNS
 from tests.datasets.reading.helpers import read_column, read_text
 
 HEADER = "title,year,budget\n"

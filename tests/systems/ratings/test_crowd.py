@@ -7,7 +7,7 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.metrics import r2_score
 
 from skfilm import FilmColumns, make_rating_regressor
-from skfilm.systems.ratings._effects import PastEffects
+from skfilm.tabular._past_effects import PastEffects
 from tests.common.cases.ratings import default_crowd
 
 

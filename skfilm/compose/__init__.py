@@ -1,0 +1,1 @@
+"""Meta-estimators that need the film table itself."""

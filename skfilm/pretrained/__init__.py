@@ -1,0 +1,1 @@
+"""Pretrained models: their files, their engine and their vectors."""

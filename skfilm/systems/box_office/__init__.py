@@ -1,1 +1,0 @@
-"""Box-office forecasts."""

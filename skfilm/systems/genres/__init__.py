@@ -1,1 +1,0 @@
-"""Genre tagging."""

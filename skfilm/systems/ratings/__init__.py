@@ -1,1 +1,0 @@
-"""The public's ratings, and one person's."""

@@ -1,0 +1,1 @@
+"""The film table: its columns, cells, names and time."""
