@@ -73,7 +73,7 @@ HEADERS = {
         "directors, director, director name, directed by, directores, dirección, 导演"
     ),
     "cast": (
-        "cast, actors, actor, actor name, stars, star, starring, "
+        "cast, actors, actor, actor name, stars, star, starring, lead cast, "
         "reparto, actores, elenco, "
         "主演, 演员"
     ),
