@@ -15,6 +15,19 @@ def test_bundled_films_are_clean():
     assert "Robert Downey Jr." in films.set_index("imdb_id")["cast"]["tt0848228"]
 
 
+def test_bundled_budgets_and_grosses_belong_to_their_films():
+    films = load_films().set_index("imdb_id")
+    assert len(films.dropna(subset=["budget", "revenue"])) >= 1200
+    titanic, halloween_1978, the_avengers = "tt0120338", "tt0077651", "tt0848228"
+    assert films["budget"][titanic] == 200e6
+    # FiveThirtyEight has their namesakes' figures.
+    assert films["budget"][[halloween_1978, the_avengers]].isna().all()
+    assert films["revenue"][the_avengers] > 1.5e9
+    rush_hour_3, la_confidential = "tt0293564", "tt0119488"
+    assert films["budget"][rush_hour_3] > 100e6
+    assert films["revenue"][la_confidential] > 100e6
+
+
 def test_generated_films_have_every_column_and_follow_the_seed():
     films = make_films(30, random_state=1)
     assert tuple(films) == FILM_COLUMNS
