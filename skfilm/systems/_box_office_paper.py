@@ -14,6 +14,7 @@ from skfilm.neural._recurrent import KerasRNNClassifier, KerasRNNRegressor
 from skfilm.systems._branches import (
     encoder_branches,
     label_columns,
+    own_branch,
 )
 from skfilm.table._present import Present
 from skfilm.table._schema import LIST_COLUMNS
@@ -62,6 +63,8 @@ def paper_steps(
     n_jobs: int | None,
     random_state: Any,
     verbose: bool,
+    include: Any = (),
+    **regressor_options: Any,
 ) -> list[tuple[str, Any]]:
     """Return the steps that follow ``columns``."""
     if network not in NETWORKS:
@@ -74,6 +77,7 @@ def paper_steps(
         (name, Pipeline([("encoder", encoder), ("scale", Normalizer())]), column)
         for name, encoder, column in encoder_branches(text_encoder, poster_encoder)
     ]
+    branches.append(own_branch(include))
     options = {
         "sparse_threshold": 0,
         "transformer_weights": {"numbers": 3},
@@ -97,6 +101,7 @@ def paper_steps(
         undecided_share=0,
         memory=memory,
         **common,
+        **regressor_options,
     )
     return [("model", model)]
 

@@ -33,6 +33,9 @@ def paper_steps(
     unused: tuple[str, ...],
     random_state: Any,
     verbose: bool,
+    *,
+    include: Any = (),
+    memory: Any = None,
 ) -> list[tuple[str, Any]]:
     """Return ``columns``, ``features`` and ``model``."""
     common = {"random_state": random_state, "verbose": verbose}
