@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator
 from numbers import Integral
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.model_selection import BaseCrossValidator
-from sklearn.utils import _safe_indexing, check_scalar, indexable
+from sklearn.utils import (
+    _safe_indexing,
+    check_consistent_length,
+    check_scalar,
+    indexable,
+)
 
 from skfilm.table._time import release_span, release_year
+from skfilm.table._validation import as_column, as_frame
 
 Rows = NDArray[np.intp]
 
@@ -20,7 +26,8 @@ class TemporalSplit(BaseCrossValidator):
 
     Time is read from X, whose rows may be in any order: ``release_date``, else
     ``year``. Periods are whole calendar years, unless there are too few of those.
-    Films of one date are never on both sides.
+    Films of one date are never on both sides. Where X has no time, such as a list of
+    synopses or a matrix, give each row's year or date as ``groups``.
 
     Parameters
     ----------
@@ -45,6 +52,8 @@ class TemporalSplit(BaseCrossValidator):
     [1 2 3 4 6] [0 5]
     """
 
+    __metadata_request__split: ClassVar = {"groups": True}
+
     def __init__(
         self,
         n_splits: int = 5,
@@ -68,7 +77,7 @@ class TemporalSplit(BaseCrossValidator):
         """Yield the positions of each period's training films, and of its own."""
         check_scalar(self.n_splits, "n_splits", Integral, min_val=1)
         check_scalar(self.gap, "gap", Integral, min_val=0)
-        times = _timing(X, self.time_column)
+        times = _timing(X, self.time_column, groups)
         years = release_year(times)
         if self.test_years is not None:
             check_scalar(self.test_years, "test_years", Integral, min_val=1)
@@ -151,29 +160,40 @@ def temporal_train_test_split(
     ]
 
 
-def _timing(X: Any, time_column: str | None) -> pd.DataFrame:
+def _timing(X: Any, time_column: str | None, groups: Any = None) -> pd.DataFrame:
     """Return the columns that place X's films in time, if they place them all."""
     wanted = ["release_date", "year"] if time_column is None else [time_column]
     present = [column for column in wanted if column in getattr(X, "columns", ())]
-    if not present:
+    if present:
+        times = as_frame(X[present])
+    elif groups is not None and time_column is None:
+        check_consistent_length(X, groups)
+        times, present = (
+            as_column(groups).infer_objects().to_frame("groups"),
+            ["groups"],
+        )
+    else:
         raise ValueError(
             "A temporal split needs X to be a DataFrame with "
-            f"{' or '.join(map(repr, wanted))}. "
-            "Pass the whole film table, or name your column in time_column=."
+            f"{' or '.join(map(repr, wanted))}. Pass the whole film table, name your "
+            "column in time_column=, or give each row's year or date as groups=."
         )
-    times = X[present]
-    if time_column is not None:
-        holds_years = pd.api.types.is_numeric_dtype(X[time_column])
-        times = times.set_axis(
-            ["year" if holds_years else "release_date"], axis="columns"
-        )
+    if present[0] not in ("release_date", "year"):
+        cells = times[present[0]]
+        times = cells.to_frame("year" if _holds_years(cells) else "release_date")
     if n_undated := np.isnan(release_year(times)).sum():
         raise ValueError(
-            f"{n_undated} of {len(X)} films have no {' or '.join(present)}, so they "
-            "can't be split by time. Date them, or drop them: "
+            f"{n_undated} of {len(times)} films have no {' or '.join(present)}, so "
+            "they can't be split by time. Date them, or drop them: "
             f"films.dropna(subset={present}, how='all')."
         )
     return times
+
+
+def _holds_years(cells: pd.Series) -> bool:
+    if pd.api.types.is_numeric_dtype(cells):
+        return True
+    return bool(cells.dropna().astype("str").str.fullmatch(r"\s*\d{4}\s*").all())
 
 
 def _moments(times: pd.DataFrame) -> NDArray[np.float64]:

@@ -1,8 +1,12 @@
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
+import sklearn
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.dummy import DummyRegressor
+from sklearn.model_selection import cross_val_score
 
 from skfilm.datasets import make_films
 from skfilm.model_selection import TemporalSplit, temporal_train_test_split
@@ -101,3 +105,43 @@ def test_arrays_are_split_alike():
 def test_bad_input(films, splitter, message):
     with pytest.raises(ValueError, match=message):
         list(splitter.split(pd.DataFrame(films)))
+
+
+YEARS = [2003, 2001, 2002, 2002, 2001, 2003, 2002]
+FOLDS = [([1, 4], [2, 3, 6]), ([1, 2, 3, 4, 6], [0, 5])]
+
+
+@pytest.mark.parametrize(
+    ("X", "groups"),
+    [
+        (["a synopsis"] * 7, YEARS),
+        (np.eye(7), [f"{year}-06-01" for year in YEARS]),
+        (np.eye(7), pd.to_datetime([f"{year}-06-01" for year in YEARS])),
+        (np.eye(7), pl.Series([str(year) for year in YEARS])),
+        (pl.DataFrame({"year": YEARS}), None),
+        (pd.DataFrame({"year": YEARS}), [0] * 7),
+    ],
+)
+def test_time_comes_from_any_table_or_else_from_groups(X, groups):
+    folds = TemporalSplit(2).split(X, groups=groups)
+    assert [(train.tolist(), test.tolist()) for train, test in folds] == FOLDS
+
+
+def test_groups_are_routed():
+    with sklearn.config_context(enable_metadata_routing=True):
+        scores = cross_val_score(
+            DummyRegressor(),
+            np.eye(7),
+            YEARS,
+            cv=TemporalSplit(2),
+            params={"groups": YEARS},
+            scoring="neg_mean_absolute_error",
+        )
+    assert scores.tolist() == pytest.approx([-1, -1.4])
+
+
+def test_a_polars_table_is_split_into_polars_tables():
+    train, test = temporal_train_test_split(
+        pl.DataFrame({"year": YEARS}), test_from=2003
+    )
+    assert (train["year"].max(), test["year"].to_list()) == (2002, [2003, 2003])
