@@ -23,10 +23,14 @@ def check_metric(metric: Metric) -> None:
 
 
 def tune_cutoffs(
-    genres: np.ndarray, probabilities: np.ndarray, metric: Metric, shrinkage: float
+    genres: np.ndarray,
+    probabilities: np.ndarray,
+    metric: Metric,
+    shrinkage: float,
+    weights: np.ndarray | None = None,
 ) -> np.ndarray:
     """Return each genre's best cut-off, drawn toward the shared one if it is rare."""
-    gains = _gains(genres, probabilities, metric)
+    gains = _gains(genres, probabilities, metric, weights)
     own = np.array([_best(row) for row in gains])
     n_films = genres.sum(axis=0)
     trust = n_films / np.maximum(n_films + shrinkage, 1)
@@ -40,25 +44,35 @@ def _best(gains: np.ndarray) -> float:
     return _CANDIDATES[ties[len(ties) // 2]]
 
 
-def _gains(genres: np.ndarray, probabilities: np.ndarray, metric: Metric) -> np.ndarray:
+def _gains(
+    genres: np.ndarray,
+    probabilities: np.ndarray,
+    metric: Metric,
+    weights: np.ndarray | None,
+) -> np.ndarray:
     """Return what each genre adds to the metric, genres by candidate cut-offs."""
     columns = list(zip(genres.T, probabilities.T, strict=True))
     if callable(metric):
+        options = {} if weights is None else {"sample_weight": weights}
         return np.array(
             [
-                [metric(truth, (chance >= cut).astype(int)) for cut in _CANDIDATES]
+                [
+                    metric(truth, (chance >= cut).astype(int), **options)
+                    for cut in _CANDIDATES
+                ]
                 for truth, chance in columns
             ]
         )
-    hits = np.array([_n_reaching(chance[truth == 1]) for truth, chance in columns])
-    false_alarms = np.array(
-        [_n_reaching(chance[truth == 0]) for truth, chance in columns]
+    weights = np.ones(len(genres)) if weights is None else weights
+    hits = np.array([_reaching(chance, weights * truth) for truth, chance in columns])
+    false_alarms = (
+        np.array([_reaching(chance, weights) for _, chance in columns]) - hits
     )
-    n_films = genres.sum(axis=0)[:, None]
+    n_films = (weights @ genres)[:, None]
     if metric == "accuracy":
         return hits - false_alarms
     if metric == "balanced_accuracy":
-        n_others = len(genres) - n_films
+        n_others = weights.sum() - n_films
         return hits / np.maximum(n_films, 1) - false_alarms / np.maximum(n_others, 1)
 
     sizes = np.maximum(hits + false_alarms + n_films, 1)
@@ -69,5 +83,8 @@ def _gains(genres: np.ndarray, probabilities: np.ndarray, metric: Metric) -> np.
     return {"f1": micro + macro, "f1_micro": micro, "f1_macro": macro}[metric]
 
 
-def _n_reaching(probabilities: np.ndarray) -> np.ndarray:
-    return len(probabilities) - np.searchsorted(np.sort(probabilities), _CANDIDATES)
+def _reaching(probabilities: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Return the weight of the films whose probability reaches each candidate."""
+    n_reached = np.searchsorted(_CANDIDATES, probabilities, side="right")
+    totals = np.bincount(n_reached, weights, minlength=len(_CANDIDATES) + 1)
+    return np.cumsum(totals[::-1])[::-1][1:]

@@ -1,13 +1,13 @@
 """From probabilities to labels."""
 
-from numbers import Integral, Real
-from typing import Any, Self
+from numbers import Real
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
 from sklearn.metrics import f1_score
-from sklearn.model_selection import KFold, check_cv
 from sklearn.multiclass import OneVsRestClassifier
+from sklearn.multioutput import MultiOutputClassifier
 from sklearn.utils import (
     Tags,
     _safe_indexing,
@@ -19,8 +19,11 @@ from sklearn.utils import (
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
+from skfilm._fitting import all_or_nothing, check_weights, fit_weighted
 from skfilm.learners._cutoffs import Metric, check_metric, tune_cutoffs
+from skfilm.learners._folds import held_out_folds
 from skfilm.table._genre_matrix import as_genre_matrix
+from skfilm.table._repeats import first_listings
 
 
 class MultiLabelThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
@@ -46,6 +49,8 @@ class MultiLabelThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
         the best one for all labels. A rarer label stays nearer the shared one.
     at_least_one : bool, default=False
         Whether a film that reaches no cut-off gets its likeliest label.
+    drop_repeats : bool, default=False
+        Whether a row that is listed again, with the same labels, is learnt from once.
     cv : int or cross-validation splitter, default=3
         The folds for tuning. A number gives shuffled folds; a forward split such as
         ``TemporalSplit`` works too.
@@ -61,7 +66,7 @@ class MultiLabelThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
     thresholds_ : ndarray of shape (n_labels,)
         Each label's cut-off.
     classes_ : ndarray of shape (n_labels,)
-        The column numbers of y.
+        The column names of y if it is a frame, else its column numbers.
 
     Examples
     --------
@@ -73,6 +78,8 @@ class MultiLabelThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
     [[1, 0], [1, 1]]
     """
 
+    __metadata_request__fit: ClassVar = {"sample_weight": True}
+
     def __init__(
         self,
         estimator: Any,
@@ -81,6 +88,7 @@ class MultiLabelThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
         metric: Metric = "f1",
         shrinkage: float = 30,
         at_least_one: bool = False,
+        drop_repeats: bool = False,
         cv: Any = 3,
         n_jobs: int | None = None,
         random_state: Any = 0,
@@ -90,11 +98,13 @@ class MultiLabelThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
         self.metric = metric
         self.shrinkage = shrinkage
         self.at_least_one = at_least_one
+        self.drop_repeats = drop_repeats
         self.cv = cv
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    @all_or_nothing
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the estimator and, if asked, tune the cut-offs."""
         labels = as_genre_matrix(y)
         check_consistent_length(X, labels)
@@ -103,12 +113,17 @@ class MultiLabelThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
                 f"{self.estimator!r} has no predict_proba. Choose a classifier that "
                 "has, or wrap it in CalibratedClassifierCV."
             )
+        (X,), weights = indexable(X), check_weights(sample_weight, len(labels))
+        rows = np.flatnonzero(weights)
+        if self.drop_repeats:
+            firsts = first_listings(_safe_indexing(X, rows), labels[rows])
+            rows = rows[np.unique(firsts)]
         if isinstance(self.threshold, str) and self.threshold == "tuned":
-            self.thresholds_ = self._tune(X, labels)
+            self.thresholds_ = self._tune(X, labels, weights, rows)
         else:
             self.thresholds_ = self._fixed_thresholds(labels.shape[1])
-        self._fit_estimator(X, labels)
-        self.classes_ = np.arange(labels.shape[1])
+        self._fit_estimator(X, labels, weights, rows)
+        self.classes_ = np.array(getattr(y, "columns", range(labels.shape[1])))
         for name in ("n_features_in_", "feature_names_in_"):
             if hasattr(self.estimator_, name):
                 setattr(self, name, getattr(self.estimator_, name))
@@ -148,43 +163,47 @@ class MultiLabelThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
             zero_division=0,
         )
 
-    def _fit_estimator(self, X: Any, labels: np.ndarray) -> Self:
+    def _fit_estimator(
+        self, X: Any, labels: np.ndarray, weights: Any, rows: np.ndarray
+    ) -> Self:
+        if len(rows) < len(labels):
+            X, labels, weights = _safe_indexing(X, rows), labels[rows], weights[rows]
+        weights = _unless_ones(weights)
         self._shares = labels.mean(axis=0)
-        self.estimator_ = clone(self.estimator)
-        if getattr(self.estimator, "takes_constant_labels", False):
-            self._learnt = np.ones(labels.shape[1], dtype=bool)
-            self.estimator_.fit(X, labels)
-            return self
+        estimator = clone(self.estimator)
         # Most classifiers refuse a label that never varies.
-        self._learnt = self._shares % 1 != 0
+        takes_all = getattr(estimator, "takes_constant_labels", False)
+        self._learnt = (self._shares % 1 != 0) | takes_all
         labels = labels[:, self._learnt]
         if labels.shape[1] == 0:
             self.estimator_ = None
-        elif (
-            labels.shape[1] == 1 and get_tags(self.estimator).target_tags.single_output
-        ):
-            self.estimator_.fit(X, labels[:, 0])
-        elif _is_multi_label(self.estimator):
-            self.estimator_.fit(X, labels)
-        else:
-            self.estimator_ = OneVsRestClassifier(self.estimator_).fit(X, labels)
+            return self
+        if labels.shape[1] == 1 and get_tags(estimator).target_tags.single_output:
+            labels = labels[:, 0]
+        elif not _is_multi_label(estimator):
+            # Only the second hands weights on, unless metadata routing is enabled.
+            each = OneVsRestClassifier if weights is None else MultiOutputClassifier
+            estimator = each(estimator)
+        self.estimator_ = fit_weighted(estimator, X, labels, weights)
         return self
 
-    def _tune(self, X: Any, labels: np.ndarray) -> np.ndarray:
+    def _tune(
+        self, X: Any, labels: np.ndarray, weights: np.ndarray, rows: np.ndarray
+    ) -> np.ndarray:
         check_metric(self.metric)
         check_scalar(self.shrinkage, "shrinkage", Real, min_val=0)
-        if isinstance(self.cv, Integral):
-            splitter = KFold(self.cv, shuffle=True, random_state=self.random_state)
-        else:
-            splitter = check_cv(self.cv)
-        (X,) = indexable(X)
-        folds = list(splitter.split(X, labels))
+        folds = held_out_folds(self.cv, X, labels, rows, self.random_state)
         probabilities = Parallel(n_jobs=self.n_jobs)(
-            delayed(_predict_fold)(clone(self), X, labels, *fold) for fold in folds
+            delayed(_predict_fold)(clone(self), X, labels, weights, *fold)
+            for fold in folds
         )
         tested = np.concatenate([test for _, test in folds])
         return tune_cutoffs(
-            labels[tested], np.vstack(probabilities), self.metric, self.shrinkage
+            labels[tested],
+            np.vstack(probabilities),
+            self.metric,
+            self.shrinkage,
+            _unless_ones(weights[tested]),
         )
 
     def _fixed_thresholds(self, n_labels: int) -> np.ndarray:
@@ -210,6 +229,11 @@ class MultiLabelThresholdClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
         return tags
 
 
+def _unless_ones(weights: np.ndarray) -> np.ndarray | None:
+    """Return None for ones, which any estimator or metric can do without."""
+    return None if (weights == 1).all() else weights
+
+
 def _is_multi_label(estimator: Any) -> bool:
     tags = get_tags(estimator)
     if tags.target_tags.multi_output or isinstance(estimator, OneVsRestClassifier):
@@ -221,9 +245,9 @@ def _predict_fold(
     model: MultiLabelThresholdClassifier,
     X: Any,
     labels: np.ndarray,
+    weights: Any,
     train: np.ndarray,
     test: np.ndarray,
 ) -> np.ndarray:
-    return model._fit_estimator(_safe_indexing(X, train), labels[train]).predict_proba(
-        _safe_indexing(X, test)
-    )
+    model._fit_estimator(X, labels, weights, train)
+    return model.predict_proba(_safe_indexing(X, test))

@@ -1,20 +1,22 @@
 """Genres from a synopsis and, if they are there, a film's other columns."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from sklearn.base import BaseEstimator
-from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
+from skfilm.compose._features import FilmFeatures
 from skfilm.learners._genre_blender import GenreBlender
 from skfilm.learners._genre_scores import GenreScores
 from skfilm.learners._threshold import MultiLabelThresholdClassifier
-from skfilm.systems._branches import encoder_branches
+from skfilm.systems._branches import encoder_branches, own_branch
 from skfilm.table._columns import FilmColumns
 from skfilm.table._present import Present
 from skfilm.table._schema import STAGE_COLUMNS
+from skfilm.table._validation import as_column_names
 from skfilm.tabular._labels import MultiLabelBinarizer
 from skfilm.text._cleaner import TextCleaner
 from skfilm.text._terms import TermWeights
@@ -29,6 +31,7 @@ def make_genre_classifier(
     language: str = "auto",
     *,
     recipe: str = "default",
+    include: str | Sequence[str] = (),
     text_encoder: BaseEstimator | None = None,
     poster_encoder: BaseEstimator | None = None,
     memory: Any = None,
@@ -39,7 +42,8 @@ def make_genre_classifier(
     """Build a classifier that gives every film one or more genres.
 
     X is a sequence of synopses or a film table, whose ``genres`` column is never read.
-    y is an indicator matrix, such as :class:`MultiLabelBinarizer` gives.
+    y is an indicator matrix, such as :class:`MultiLabelBinarizer` gives; if it is a
+    frame, ``classes_`` holds its genres' names.
     ``predict_proba`` returns one array, films by genres, and ``score`` is
     micro-averaged F1.
 
@@ -53,6 +57,8 @@ def make_genre_classifier(
         people, studios, countries, languages, year and runtime the table has, and tunes
         a cut-off for each genre. ``"paper"`` is Wang and Wang's system: the synopsis's
         mean CBOW vector through a 600-200-n network.
+    include : str or sequence of str, default=()
+        Further columns to read: numbers, categories or lists.
     text_encoder : transformer, default=None
         One more view of the synopsis, such as :class:`SentenceEncoder`.
     poster_encoder : transformer, default=None
@@ -86,29 +92,32 @@ def make_genre_classifier(
     read = {"synopsis", *(column for _, _, column in encoders)}
     if recipe == "default":
         read |= {"title", *_PEOPLE, *_ORIGIN, *_NUMBERS}
-        branches, model = _default(language, encoders, random_state)
+        views = [*encoders, own_branch(include, read)]
+        branches, model = _default(language, views, random_state)
     elif recipe == "paper":
-        branches, model = _paper(language, encoders, random_state, verbose)
+        views = [*encoders, own_branch(include, read)]
+        branches, model = _paper(language, views, random_state, verbose)
     else:
         raise ValueError(f"recipe must be 'default' or 'paper', not {recipe!r}.")
-    unread = sorted(set(STAGE_COLUMNS["preproduction"]) - read)
-    # The branches come afterwards, as a user's vectorizer would refuse set_output.
-    features = _no_frames(ColumnTransformer([], n_jobs=n_jobs, verbose=verbose))
-    steps = [
-        (
-            "columns",
-            FilmColumns(
-                include=sorted(read & {"title"}), exclude=unread, match_names=False
-            ),
-        ),
-        ("features", features.set_params(transformers=branches)),
-        ("model", model.set_params(at_least_one=True, random_state=random_state)),
-    ]
-    return Pipeline(steps, memory=memory)
+    included = [*read & {"title"}, *as_column_names(include)]
+    if "genres" in included:
+        raise ValueError("include names 'genres', which is what the model predicts.")
+    unread = sorted(set(STAGE_COLUMNS["preproduction"]) - read - set(included))
+    columns = FilmColumns(include=included, exclude=unread, match_names=False)
+    features = FilmFeatures(
+        branches,
+        drop_repeats=True,
+        as_frame=recipe == "default",
+        memory=memory,
+        n_jobs=n_jobs,
+        verbose=verbose,
+    )
+    model.set_params(at_least_one=True, drop_repeats=True, random_state=random_state)
+    return Pipeline([("columns", columns), ("features", features), ("model", model)])
 
 
 def _default(
-    language: str, encoders: list[Any], seed: Any
+    language: str, views: list[Any], seed: Any
 ) -> tuple[list[Any], BaseEstimator]:
     def scored(**steps: Any) -> Pipeline:
         return Pipeline([*steps.items(), ("scores", GenreScores(random_state=seed))])
@@ -117,10 +126,10 @@ def _default(
         cleaner = TextCleaner(
             language, stop_words=False, strip_accents=True, min_length=1
         )
-        return scored(cleaner=cleaner, terms=_no_frames(TermWeights()))
+        return scored(cleaner=cleaner, terms=TermWeights())
 
     def names() -> Pipeline:
-        return scored(labels=_no_frames(MultiLabelBinarizer(2, sparse_output=True)))
+        return scored(labels=MultiLabelBinarizer(2, sparse_output=True))
 
     # Clipped, so that next year's films are read like last year's; 0 means blank.
     numbers = scored(
@@ -132,18 +141,14 @@ def _default(
         ("people", names(), Present(*_PEOPLE)),
         ("origin", names(), Present(*_ORIGIN)),
         ("numbers", numbers, Present(*_NUMBERS)),
-        *((name, scored(encoder=step), column) for name, step, column in encoders),
+        *((name, scored(encoder=step), columns) for name, step, columns in views),
     ]
-    return branches, MultiLabelThresholdClassifier(GenreBlender(random_state=seed))
-
-
-def _no_frames(step: Any) -> Any:
-    """Override a global setting for frames, which sparse features can't follow."""
-    return step.set_output(transform="default")
+    blender = GenreBlender([name for name, _, _ in branches], random_state=seed)
+    return branches, MultiLabelThresholdClassifier(blender)
 
 
 def _paper(
-    language: str, encoders: list[Any], seed: Any, verbose: bool
+    language: str, views: list[Any], seed: Any, verbose: bool
 ) -> tuple[list[Any], BaseEstimator]:
     from skfilm.neural._dense import KerasDenseClassifier  # It loads TensorFlow.
 
@@ -160,5 +165,5 @@ def _paper(
     network = KerasDenseClassifier(
         (200,), l2=1e-4, epochs=20, random_state=seed, verbose=verbose
     )
-    branches = [("text", text, Present("synopsis")), *encoders]
+    branches = [("text", text, Present("synopsis")), *views]
     return branches, MultiLabelThresholdClassifier(network, threshold=0.3)

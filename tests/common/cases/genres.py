@@ -9,13 +9,29 @@ films_and_genres = films_and(
 )
 synopses = films_and(None, ["synopsis"])
 
+
+def numbers_and_genres(folder):
+    return make_multilabel_classification(60, random_state=0)
+
+
 CASES = [
+    Case(
+        "GenreScores",
+        lambda: skfilm.GenreScores(random_state=0),
+        numbers_and_genres,
+        1e-5,
+    ),
+    Case(
+        "GenreBlender",
+        lambda: skfilm.GenreBlender(max_steps=30, random_state=0),
+        numbers_and_genres,
+    ),
     Case("TermWeights", skfilm.TermWeights, synopses),
     Case("TextTopics", lambda: skfilm.TextTopics(4), synopses),
     Case(
         "MultiLabelThresholdClassifier",
         lambda: skfilm.MultiLabelThresholdClassifier(LogisticRegression()),
-        lambda folder: make_multilabel_classification(60, random_state=0),
+        numbers_and_genres,
     ),
     Case(
         "make_genre_classifier",

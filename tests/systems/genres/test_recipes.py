@@ -5,10 +5,15 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
+from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
+from sklearn.impute import SimpleImputer
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
 
+import skfilm
 from skfilm import MultiLabelBinarizer, Word2VecMean, make_genre_classifier
 from skfilm.datasets import make_films
 from skfilm.model_selection import TemporalSplit
@@ -84,7 +89,7 @@ def test_tags_from_the_synopsis_when_the_columns_that_it_leant_on_are_blank():
 
 def test_training_scores_are_out_of_fold():
     noise = np.random.default_rng(0).integers(2, size=(400, 3))
-    scores = quick()[:-1].fit_transform(TRAIN[["cast"]], noise)
+    scores = quick()[:-1].fit_transform(TRAIN[["cast"]], noise).to_numpy()
     assert abs(np.corrcoef(scores[:, 0], noise[:, 0])[0, 1]) < 0.2
 
 
@@ -133,6 +138,78 @@ def test_search_under_temporal_folds(tmp_path):
 def test_raw_genres_point_to_the_binarizer(y):
     with pytest.raises(ValueError, match="MultiLabelBinarizer"):
         quick().fit(FILMS["synopsis"], y)
+
+
+def test_the_default_is_rebuilt_from_public_names(fitted):
+    def scored(*steps):
+        return make_pipeline(*steps, skfilm.GenreScores(random_state=0))
+
+    cleaner = skfilm.TextCleaner(stop_words=False, strip_accents=True, min_length=1)
+    text = scored(cleaner, skfilm.TermWeights())
+    names = scored(MultiLabelBinarizer(2, sparse_output=True))
+    numbers = scored(SimpleImputer(strategy="median"), MinMaxScaler((1, 2), clip=True))
+    branches = [
+        ("text", text, ["synopsis"]),
+        ("title", text, ["title"]),
+        ("people", names, ["directors", "writers", "cast"]),
+        ("origin", names, ["studios", "countries", "languages"]),
+        ("numbers", numbers, ["year", "runtime"]),
+    ]
+    blocks = [name for name, _, _ in branches]
+    by_hand = make_pipeline(
+        skfilm.FilmColumns(include="title", exclude="poster", match_names=False),
+        skfilm.FilmFeatures(branches, drop_repeats=True, as_frame=True),
+        skfilm.MultiLabelThresholdClassifier(
+            skfilm.GenreBlender(blocks, max_steps=150, random_state=0),
+            at_least_one=True,
+            drop_repeats=True,
+        ),
+    ).fit(TRAIN, Y[:400])
+    np.testing.assert_allclose(by_hand.predict_proba(TEST), fitted.predict_proba(TEST))
+    np.testing.assert_array_equal(by_hand.predict(TEST), fitted.predict(TEST))
+
+
+def test_films_listed_twice_give_the_same_tags(fitted):
+    rows = np.repeat(np.arange(400), 2)
+    twice = quick().fit(TRAIN.iloc[rows].assign(imdb_id=np.arange(800)), Y[rows])
+    np.testing.assert_array_equal(twice.predict(TEST), fitted.predict(TEST))
+
+
+@pytest.mark.parametrize("is_routed", [False, True])
+def test_films_of_zero_weight_teach_nothing(fitted, is_routed):
+    y, weights = np.vstack([Y[:400], 1 - Y[400:]]), np.arange(500) < 400
+    keys = ["features__sample_weight", "model__sample_weight"]
+    options = dict.fromkeys(["sample_weight"] if is_routed else keys, weights)
+    with sklearn.config_context(enable_metadata_routing=is_routed):
+        model = quick().fit(FILMS, y, **options)
+    np.testing.assert_array_equal(model.predict(TEST), fitted.predict(TEST))
+
+
+def test_heavy_films_have_the_last_word():
+    films, y = ["a ghost"] * 40, np.tile(np.eye(2), (20, 1))
+    for heavy in (0, 1):
+        model = quick().fit(films, y, model__sample_weight=1 + 9 * y[:, heavy])
+        assert model.predict_proba(films[:1])[0, heavy] > 0.7
+
+
+def test_keeps_the_names_of_its_genres():
+    genres = pd.DataFrame(Y[:100, :3], columns=["Action", "Comedy", "Drama"])
+    model = quick().fit(FILMS["synopsis"][:100], genres)
+    assert model.classes_.tolist() == ["Action", "Comedy", "Drama"]
+
+
+def test_reads_a_column_of_ones_own():
+    films = pd.DataFrame({"synopsis": "A film", "shelf": FILMS["genres"]})
+    model = quick(include="shelf").fit(films[:400], Y[:400])
+    assert model.score(films[400:], Y[400:]) > 0.9
+
+
+def test_a_refused_refit_leaves_no_model():
+    model = quick().fit(FILMS["synopsis"][:60], Y[:60])
+    with pytest.raises(ValueError, match="only 0 and 1"):
+        model.fit(TEST, 2 * Y[400:])
+    with pytest.raises(NotFittedError):
+        model.predict(TEST)
 
 
 def test_unknown_recipe():
