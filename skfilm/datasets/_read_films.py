@@ -6,8 +6,8 @@ from typing import Any, Literal
 import pandas as pd
 
 from skfilm.datasets._reading._combine import combine, finish
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._films import to_films
-from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._sources import load_tables, open_sources
 from skfilm.table._gc import collector_paused
 
@@ -72,14 +72,16 @@ def read_films(
              title          genres     budget
     0  Night Ferry  [Drama, Crime]  1500000.0
     """
-    job = Job(columns or {}, dayfirst, decimal, on_bad_rows, sheet, encoding)
-    films = read_film_table(path, job)
-    job.warn()
+    context = ReadContext(
+        columns or {}, dayfirst, decimal, on_bad_rows, sheet, encoding
+    )
+    films = read_film_table(path, context)
+    context.warn()
     return films
 
 
-def read_film_table(path: Any, job: Job) -> pd.DataFrame:
+def read_film_table(path: Any, context: ReadContext) -> pd.DataFrame:
     """Read films, and leave the report to the caller."""
     with collector_paused():
-        tables = load_tables(open_sources(path), job)
-        return finish(combine([to_films(table, job) for table in tables], job))
+        tables = load_tables(open_sources(path), context)
+        return finish(combine([to_films(table, context) for table in tables], context))

@@ -9,6 +9,7 @@ import pandas as pd
 from skfilm.datasets._read_films import read_film_table
 from skfilm.datasets._reading._catalogue import add_catalogue
 from skfilm.datasets._reading._combine import finish, stack
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._exports import (
     OTHER_TITLE,
     RATING_COLUMNS,
@@ -16,7 +17,6 @@ from skfilm.datasets._reading._exports import (
     to_ratings,
 )
 from skfilm.datasets._reading._files import File
-from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._movielens import is_movielens, read_movielens
 from skfilm.datasets._reading._sources import load_tables, open_sources
 from skfilm.table._matching import remember_watched
@@ -87,27 +87,29 @@ def read_ratings(
         raise ValueError(
             f"scale is the best possible rating, such as 5, not {scale!r}."
         )
-    job = Job(columns or {}, dayfirst, decimal, on_bad_rows, sheet, encoding)
+    context = ReadContext(
+        columns or {}, dayfirst, decimal, on_bad_rows, sheet, encoding
+    )
     if catalogue is not None:
-        catalogue = read_film_table(catalogue, Job(notes=job.notes))
+        catalogue = read_film_table(catalogue, ReadContext(notes=context.notes))
     sources = open_sources(path)
     files = _by_bare_name(sources)
 
     if is_movielens(files):
-        entries, films = read_movielens(files, job)
+        entries, films = read_movielens(files, context)
         if catalogue is not None:
-            films = add_catalogue(films, catalogue, job)
+            films = add_catalogue(films, catalogue, context)
         ratings = entries.join(films, on="movieId").drop(columns="movieId")
         watched = ratings[:0]
     else:
         if "ratings.csv" in files and files.keys() & {"diary.csv", "watched.csv"}:
-            entries = _letterboxd_entries(files, job)
+            entries = _letterboxd_entries(files, context)
         else:
-            tables = load_tables(sources, job)
-            entries = stack([to_ratings(table, scale, job) for table in tables])
-        ratings, watched = split_rated(entries, job)
+            tables = load_tables(sources, context)
+            entries = stack([to_ratings(table, scale, context) for table in tables])
+        ratings, watched = split_rated(entries, context)
         if catalogue is not None:
-            ratings = add_catalogue(ratings, catalogue, job)
+            ratings = add_catalogue(ratings, catalogue, context)
 
     for column, dtype in (("title", "str"), ("year", "float64")):
         if column not in ratings:
@@ -115,7 +117,7 @@ def read_ratings(
     ratings = finish(ratings.drop(columns=OTHER_TITLE, errors="ignore"), RATING_COLUMNS)
     if len(watched):
         remember_watched(ratings, watched)
-    job.warn()
+    context.warn()
     return ratings
 
 
@@ -125,10 +127,12 @@ def _by_bare_name(sources: list[pd.DataFrame | list[File]]) -> dict[str, File]:
     return {PurePosixPath(file.name).name.lower(): file for file in reversed(files)}
 
 
-def _letterboxd_entries(files: dict[str, File], job: Job) -> pd.DataFrame:
+def _letterboxd_entries(files: dict[str, File], context: ReadContext) -> pd.DataFrame:
     """Return the entries of Letterboxd's download."""
     wanted = [[files[name]] for name in _LETTERBOXD_FILES if name in files]
-    parts = [to_ratings(table, None, job) for table in load_tables([*wanted], job)]
+    parts = [
+        to_ratings(table, None, context) for table in load_tables([*wanted], context)
+    ]
     entries = stack(parts)
     # ratings.csv holds today's ratings, so the others only add films that it lacks.
     films = pd.MultiIndex.from_frame(entries.filter(["title", "year"]))

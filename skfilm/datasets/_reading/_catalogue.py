@@ -2,14 +2,14 @@
 
 import pandas as pd
 
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._exports import OTHER_TITLE, RATING_COLUMNS, names_of
-from skfilm.datasets._reading._job import Job
 from skfilm.table._matching import match_films
 from skfilm.table._schema import LIST_COLUMNS
 
 
 def add_catalogue(
-    films: pd.DataFrame, catalogue: pd.DataFrame, job: Job
+    films: pd.DataFrame, catalogue: pd.DataFrame, context: ReadContext
 ) -> pd.DataFrame:
     """Return the films with the catalogue's columns, where it lists them.
 
@@ -28,7 +28,7 @@ def add_catalogue(
         is_found = (positions < 0) & (again >= 0)
         positions[is_found] = again[is_found]
         films = films.assign(title=films["title"].mask(is_found, retitled["title"]))
-    job.report(
+    context.report(
         names_of(films)[positions < 0], "Films not in the catalogue, kept as they are"
     )
     listed = catalogue.reindex(positions).set_axis(films.index)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 
 import pandas as pd
 
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._headers import Meaning, override_of, read_header
-from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._text import as_text
 from skfilm.table._names import name_key
 from skfilm.table._schema import LIST_COLUMNS
@@ -31,7 +31,9 @@ _N_SAMPLED = 500
 Sources = dict[str, list[tuple[int, Meaning]]]
 
 
-def choose_columns(table: pd.DataFrame, wanted: Collection[str], job: Job) -> Sources:
+def choose_columns(
+    table: pd.DataFrame, wanted: Collection[str], context: ReadContext
+) -> Sources:
     """Return, for each wanted column that the table has, its sources by position."""
     keys = [name_key(header) for header in table.columns]
     in_export: dict[str, Meaning | None] = {}
@@ -41,8 +43,8 @@ def choose_columns(table: pd.DataFrame, wanted: Collection[str], job: Job) -> So
 
     candidates: Sources = {}
     for position, (header, key) in enumerate(zip(table.columns, keys, strict=True)):
-        meaning = read_header(header, job)
-        if override_of(header, job) is None:
+        meaning = read_header(header, context)
+        if override_of(header, context) is None:
             meaning = in_export.get(key, meaning)
             if key == "rating" and _holds_certificates(table.iloc[:, position]):
                 meaning = Meaning("certificate", 99)
@@ -60,7 +62,7 @@ def choose_columns(table: pd.DataFrame, wanted: Collection[str], job: Job) -> So
                     f"columns= maps {headers} to {column!r}, but only columns of "
                     "names, such as genres, can be merged. Choose one."
                 )
-            job.notes.append(f"Of the columns {headers}, the first gave {column!r}")
+            context.notes.append(f"Of the columns {headers}, the first gave {column!r}")
             best = best[:1]
         chosen[column] = best
     return chosen

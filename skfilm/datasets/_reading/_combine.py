@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from skfilm.datasets._reading._job import Job, file_of
+from skfilm.datasets._reading._context import ReadContext, file_of
 from skfilm.datasets._reading._text import as_texts
 from skfilm.table._names import name_key
 from skfilm.table._schema import FILM_COLUMNS, IDENTITY_COLUMNS, LIST_COLUMNS
@@ -11,16 +11,16 @@ _ID_HEADERS = ("movieid", "tmdbid", "filmid", "id")
 _IDENTITY = ("title", "imdb_id", "synopsis")
 
 
-def combine(tables: list[pd.DataFrame], job: Job) -> pd.DataFrame:
+def combine(tables: list[pd.DataFrame], context: ReadContext) -> pd.DataFrame:
     """Stack film tables, and join those that only add to them, such as credits."""
     fullest = max(tables, key=_fullness)
     adds_only = [_only_adds(table, fullest) for table in tables]
     main = [table for table, adds in zip(tables, adds_only, strict=True) if not adds]
     extra = [table for table, adds in zip(tables, adds_only, strict=True) if adds]
-    films = _drop_repeats(stack(main), job)
+    films = _drop_repeats(stack(main), context)
     for headers in dict.fromkeys(tuple(table) for table in extra):
         alike = [table for table in extra if tuple(table) == headers]
-        films = _join(films, stack(alike), file_of(alike[0]), job)
+        films = _join(films, stack(alike), file_of(alike[0]), context)
     return films
 
 
@@ -67,7 +67,7 @@ def _only_adds(table: pd.DataFrame, fullest: pd.DataFrame) -> bool:
 
 
 def _join(
-    films: pd.DataFrame, extra: pd.DataFrame, name: str, job: Job
+    films: pd.DataFrame, extra: pd.DataFrame, name: str, context: ReadContext
 ) -> pd.DataFrame:
     if "imdb_id" in films and "imdb_id" in extra:
         left, right = "imdb_id", "imdb_id"
@@ -80,10 +80,10 @@ def _join(
             )
     ids, extra_ids = as_texts(films[left]), as_texts(extra[right])
     is_used = extra_ids.isin(set(ids) - {""}) & ~extra_ids.duplicated()
-    job.report(
+    context.report(
         extra_ids[~is_used], f"Rows of {name} with an unknown or repeated id, left out"
     )
-    job.report(ids[~ids.isin(extra_ids[is_used])], f"Films with no row in {name}")
+    context.report(ids[~ids.isin(extra_ids[is_used])], f"Films with no row in {name}")
     added = extra[is_used].drop(columns=right).set_axis(extra_ids[is_used])
     added = added.reindex(ids).set_axis(films.index)
     if "title" in films and "title" in added:
@@ -103,7 +103,7 @@ def _own_id(table: pd.DataFrame) -> str:
     return next((headers[key] for key in _ID_HEADERS if key in headers), "")
 
 
-def _drop_repeats(films: pd.DataFrame, job: Job) -> pd.DataFrame:
+def _drop_repeats(films: pd.DataFrame, context: ReadContext) -> pd.DataFrame:
     """Drop rows that repeat another exactly. Nameless rows may just be alike."""
     for column in films.columns.intersection(_IDENTITY)[:1]:
         may_repeat = films[column].duplicated(keep=False).to_numpy()
@@ -113,7 +113,7 @@ def _drop_repeats(films: pd.DataFrame, job: Job) -> pd.DataFrame:
         texts = pd.Series(map(repr, rows.to_numpy(object).tolist()), dtype=object)
         is_repeat[may_repeat] = texts.duplicated().to_numpy() & is_named
         if is_repeat.any():
-            job.report(
+            context.report(
                 films[column][is_repeat], "Exact repeats of an earlier row, dropped"
             )
             return films[~is_repeat]

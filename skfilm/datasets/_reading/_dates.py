@@ -11,7 +11,7 @@ import dateutil.parser
 import numpy as np
 import pandas as pd
 
-from skfilm.datasets._reading._job import Job
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._text import (
     UnreadError,
     ambiguity_error,
@@ -70,7 +70,7 @@ class _Moment(NamedTuple):
     date: dt.datetime | None = None
 
 
-def parse_years(texts: pd.Series, job: Job) -> pd.Series:
+def parse_years(texts: pd.Series, context: ReadContext) -> pd.Series:
     """Return the year in cells like "1994.0", "(I) (2019)" or "2019年"."""
 
     def parse(text: str) -> int:
@@ -79,11 +79,11 @@ def parse_years(texts: pd.Series, job: Job) -> pd.Series:
             return int(year[1])
         raise UnreadError("isn't a year")
 
-    return convert(texts, parse, float, job)
+    return convert(texts, parse, float, context)
 
 
 def parse_dates(
-    texts: pd.Series, hint: str, job: Job, years: pd.Series | None = None
+    texts: pd.Series, hint: str, context: ReadContext, years: pd.Series | None = None
 ) -> tuple[pd.Series, pd.Series]:
     """Return a column's whole dates, and its years, which partial dates give too.
 
@@ -97,20 +97,20 @@ def parse_dates(
     is_other = (dates.isna() & (texts != "")).to_numpy()
     if is_other.any():
         stated = found[is_other] if years is None else years[is_other]
-        moments = _parse_moments(texts[is_other], hint, stated.tolist(), job)
+        moments = _parse_moments(texts[is_other], hint, stated.tolist(), context)
         dates[is_other] = pd.array([m and m.date for m in moments], "datetime64[us]")
         found[is_other] = np.array([m and m.year for m in moments], float)
         # A column of nothing but years loses nothing.
         if dates.notna().any() or not texts.str.fullmatch(r"\d*").all():
             partial = texts[dates.isna() & found.notna()]
-            job.report(partial, f"{texts.name!r} has no day, and gave only a year")
+            context.report(partial, f"{texts.name!r} has no day, and gave only a year")
     return dates, found
 
 
 def _parse_moments(
-    texts: pd.Series, hint: str, years: list[float], job: Job
+    texts: pd.Series, hint: str, years: list[float], context: ReadContext
 ) -> list[_Moment | None]:
-    dayfirst = _is_day_first(texts, hint, job)
+    dayfirst = _is_day_first(texts, hint, context)
     # As pandas writes dates in JSON, where 0 is a day like any other.
     numbers = [
         int(text) for text in distinct(texts[texts.str.fullmatch("-?[0-9]{1,15}")])
@@ -119,7 +119,10 @@ def _parse_moments(
         any(numbers) and not any(number % 86_400_000 for number in numbers)
     )
     moments = convert(
-        texts, lambda text: _parse_moment(text, dayfirst, in_milliseconds), object, job
+        texts,
+        lambda text: _parse_moment(text, dayfirst, in_milliseconds),
+        object,
+        context,
     ).tolist()
 
     far_future = dt.date.today().year + _YEARS_AHEAD
@@ -135,10 +138,10 @@ def _parse_moments(
     return moments
 
 
-def _is_day_first(texts: pd.Series, hint: str, job: Job) -> bool:
+def _is_day_first(texts: pd.Series, hint: str, context: ReadContext) -> bool:
     """Settle a column's one order of day and month."""
-    if job.dayfirst is not None:
-        return job.dayfirst
+    if context.dayfirst is not None:
+        return context.dayfirst
     day_first, month_first, either = [], [], []
     for text in distinct(texts):
         if match := _YEAR_LAST.fullmatch(_tidy(text)):

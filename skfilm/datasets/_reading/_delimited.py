@@ -12,8 +12,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from skfilm.datasets._reading._context import ReadContext, locate
 from skfilm.datasets._reading._files import check_cells
-from skfilm.datasets._reading._job import Job, locate
 from skfilm.datasets._reading._layout import (
     HEADER_SEARCH_ROWS,
     find_header,
@@ -30,7 +30,7 @@ _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _LIMIT_LOCK = threading.Lock()
 
 
-def read_delimited(text: str, name: str, job: Job) -> pd.DataFrame:
+def read_delimited(text: str, name: str, context: ReadContext) -> pd.DataFrame:
     """Read text under the separator that gives the best row of film headers."""
     if "\r" in text:
         text = text.replace("\r\n", "\n")
@@ -41,12 +41,14 @@ def read_delimited(text: str, name: str, job: Job) -> pd.DataFrame:
         splits = {
             separator: _row_from_each(top, separator) for separator in _SEPARATORS
         }
-    found = {s: best for s, rows in splits.items() if (best := find_header(rows, job))}
+    found = {
+        s: best for s, rows in splits.items() if (best := find_header(rows, context))
+    }
     if not found:
         raise no_header_error(name, [line.strip() for line in top if line.strip()][:1])
     separator = max(found, key=lambda separator: found[separator][0])
     _, start = found[separator]
-    report_captions(dict(enumerate(top[:start], start=1)), f"{name} line", job)
+    report_captions(dict(enumerate(top[:start], start=1)), f"{name} line", context)
 
     body = text[sum(map(len, top[:start])) :]
     width = len(splits[separator][start])
@@ -56,12 +58,12 @@ def read_delimited(text: str, name: str, job: Job) -> pd.DataFrame:
     table = _read_regular(body, separator, width)
     if table is not None:
         table.index = (table.index + start + 1).rename(f"{name} line")
-        return trim(table[1:], table.iloc[0].tolist(), job)
+        return trim(table[1:], table.iloc[0].tolist(), context)
 
     rows = _split_rows(body, start + 1, separator, name)
     headers = rows.pop(start + 1)
-    _settle_widths(rows, len(headers), separator, name, job)
-    return table_from_rows(headers, rows, f"{name} line", job)
+    _settle_widths(rows, len(headers), separator, name, context)
+    return table_from_rows(headers, rows, f"{name} line", context)
 
 
 def _row_from_each(lines: list[str], separator: str) -> list[list[str]]:
@@ -132,7 +134,11 @@ def _split_rows(
 
 
 def _settle_widths(
-    rows: dict[int, list[str]], width: int, separator: str, name: str, job: Job
+    rows: dict[int, list[str]],
+    width: int,
+    separator: str,
+    name: str,
+    context: ReadContext,
 ) -> None:
     """Refuse or skip rows with too many fields, and report those with too few."""
     # One blank field too many may be a shifted row; on every row, it is a habit.
@@ -144,7 +150,7 @@ def _settle_widths(
     lines = pd.Series([separator.join(row) for row in uneven.values()], list(uneven))
     lines = lines.rename_axis(f"{name} line")
     long = lines[[len(row) > width for row in uneven.values()]]
-    if len(long) and job.on_bad_rows == "error":
+    if len(long) and context.on_bad_rows == "error":
         raise ValueError(
             f"{locate(long)} has {len(rows[long.index[0]])} fields, but the header has "
             f"{width} ({len(long)} such rows in all). Quote the cells that hold "
@@ -152,8 +158,8 @@ def _settle_widths(
         )
     for number in long.index:
         del rows[number]
-    job.report(long, "Rows with too many fields, skipped")
-    job.report(lines.drop(long.index), "Rows with too few fields, blank at the end")
+    context.report(long, "Rows with too many fields, skipped")
+    context.report(lines.drop(long.index), "Rows with too few fields, blank at the end")
 
 
 def _quoted(cell: str) -> str:

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from skfilm.datasets._reading._columns import Sources, choose_columns
+from skfilm.datasets._reading._context import ReadContext, file_of
 from skfilm.datasets._reading._dates import parse_dates
 from skfilm.datasets._reading._films import drop_series, infer_type, parse_films
-from skfilm.datasets._reading._job import Job, file_of
 from skfilm.datasets._reading._numbers import parse_ratings
 from skfilm.datasets._reading._text import as_texts
 from skfilm.datasets._reading._units import best_rating
@@ -21,19 +21,21 @@ _PLAIN_RATING = {"rating", "score", "nota", "puntuacion", "评分"}
 _OUT_OF_TEN = {"userrating", "notausuario"}
 
 
-def to_ratings(table: pd.DataFrame, scale: float | None, job: Job) -> pd.DataFrame:
+def to_ratings(
+    table: pd.DataFrame, scale: float | None, context: ReadContext
+) -> pd.DataFrame:
     """Return a raw table's entries. One that has no rating has a blank one."""
-    table = drop_series(table, job)
-    sources = choose_columns(table, [*FILM_COLUMNS, *RATING_COLUMNS], job)
+    table = drop_series(table, context)
+    sources = choose_columns(table, [*FILM_COLUMNS, *RATING_COLUMNS], context)
     _read_as_personal(sources, table)
-    entries = parse_films(table, sources, job)
+    entries = parse_films(table, sources, context)
     if "title" not in entries and "imdb_id" not in entries:
         raise ValueError(
             f"{file_of(table)} names no films: it has no title or IMDb id among "
             f"{list(table)}. For MovieLens, give the whole folder or zip."
         )
     if "user_rating" not in sources and "watched" not in file_of(table).lower():
-        raise no_ratings_error(file_of(table), job)
+        raise no_ratings_error(file_of(table), context)
 
     entries = entries.assign(user_rating=float("nan"), rated_on=pd.NaT)
     entries["rated_on"] = entries["rated_on"].astype("datetime64[us]")
@@ -41,13 +43,13 @@ def to_ratings(table: pd.DataFrame, scale: float | None, job: Job) -> pd.DataFra
         texts = as_texts(table.iloc[:, position])
         best = scale or best_rating(meaning.unit)
         entries["user_rating"] = parse_ratings(
-            texts, best or 10, job, zero_is_missing=False
+            texts, best or 10, context, zero_is_missing=False
         )
         if not best and name_key(str(texts.name)) not in _OUT_OF_TEN:
             _check_scale(texts)
     for position, meaning in sources.get("rated_on", []):
         texts = as_texts(table.iloc[:, position])
-        entries["rated_on"], _ = parse_dates(texts, meaning.unit, job)
+        entries["rated_on"], _ = parse_dates(texts, meaning.unit, context)
     for position, _ in sources.get("user", []):
         entries["user"] = infer_type(table.iloc[:, position])
     for position, header in enumerate(table.columns):
@@ -56,14 +58,18 @@ def to_ratings(table: pd.DataFrame, scale: float | None, job: Job) -> pd.DataFra
     return entries
 
 
-def split_rated(entries: pd.DataFrame, job: Job) -> tuple[pd.DataFrame, pd.DataFrame]:
+def split_rated(
+    entries: pd.DataFrame, context: ReadContext
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return each film's latest rating, and the films watched but never rated."""
     is_named = entries.filter(IDENTITY_COLUMNS).notna().any(axis="columns")
-    job.report(entries["user_rating"][~is_named], "Ratings that name no film, left out")
+    context.report(
+        entries["user_rating"][~is_named], "Ratings that name no film, left out"
+    )
     entries = entries[is_named]
     is_rated = entries["user_rating"].notna().to_numpy()
     if not is_rated.any():
-        raise no_ratings_error("The file", job)
+        raise no_ratings_error("The file", context)
     film = entries.filter(["user", "imdb_id", "title", "year"]).reset_index(drop=True)
     if "imdb_id" in film:  # A title changes with the language of an export.
         by_name = film.columns.intersection(["title", "year"])
@@ -73,20 +79,20 @@ def split_rated(entries: pd.DataFrame, job: Job) -> tuple[pd.DataFrame, pd.DataF
     is_last = ~film.loc[in_order].duplicated(keep="last").sort_index().to_numpy()
 
     names = names_of(entries)
-    job.report(names[is_rated & ~is_last], "Earlier ratings of a film, left out")
-    job.report(names[~is_rated & is_last], "Films with no rating, left out")
+    context.report(names[is_rated & ~is_last], "Earlier ratings of a film, left out")
+    context.report(names[~is_rated & is_last], "Films with no rating, left out")
     # An entry in a diary has a date. One in a watchlist has none.
     was_watched = ~is_rated & is_last & entries["rated_on"].notna().to_numpy()
     return entries[is_rated & is_last], entries[was_watched]
 
 
-def no_ratings_error(name: str, job: Job) -> ValueError:
+def no_ratings_error(name: str, context: ReadContext) -> ValueError:
     """Return the error for a file that is not what `read_ratings` takes."""
     return ValueError(
         f"{name} holds no ratings of films by its owner. If it is a watchlist or a "
         "catalogue, load it with read_films. If a column does hold them, name it: "
         "columns={'Header': 'user_rating'}."
-        + "".join(f"\n- {note}" for note in job.notes)
+        + "".join(f"\n- {note}" for note in context.notes)
     )
 
 

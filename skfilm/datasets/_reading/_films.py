@@ -8,9 +8,9 @@ import pandas as pd
 
 from skfilm.datasets._reading import _text
 from skfilm.datasets._reading._columns import Sources, choose_columns, find_column
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._dates import parse_dates, parse_years
 from skfilm.datasets._reading._headers import override_of
-from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._lists import parse_crew, parse_names
 from skfilm.datasets._reading._numbers import (
     parse_money,
@@ -24,9 +24,9 @@ from skfilm.table._cells import parse_list
 from skfilm.table._names import name_key
 from skfilm.table._schema import FILM_COLUMNS, LIST_COLUMNS
 
-_PARSERS: dict[str, Callable[[pd.Series, Job], pd.Series]] = {
+_PARSERS: dict[str, Callable[[pd.Series, ReadContext], pd.Series]] = {
     "imdb_id": _text.parse_imdb_ids,
-    "title": lambda texts, job: _text.parse_titles(texts),
+    "title": lambda texts, context: _text.parse_titles(texts),
     "year": parse_years,
     "synopsis": _text.parse_prose,
     "collection": _text.parse_collections,
@@ -35,7 +35,7 @@ _PARSERS: dict[str, Callable[[pd.Series, Job], pd.Series]] = {
     "poster": _text.parse_prose,
 }
 # These also take the unit that their header states.
-_MEASURE_PARSERS: dict[str, Callable[[pd.Series, str, Job], pd.Series]] = {
+_MEASURE_PARSERS: dict[str, Callable[[pd.Series, str, ReadContext], pd.Series]] = {
     "budget": parse_money,
     "revenue": parse_money,
     "runtime": parse_runtimes,
@@ -53,45 +53,50 @@ _SOUNDS_LIKE = {"budget": "budget|presupuesto", "revenue": "revenue|gross|boxoff
 _PLAIN_NUMBER = r"(-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?)?"
 
 
-def drop_series(table: pd.DataFrame, job: Job) -> pd.DataFrame:
+def drop_series(table: pd.DataFrame, context: ReadContext) -> pd.DataFrame:
     """Leave out the series, episodes and games of an IMDb table."""
-    for position, _ in choose_columns(table, ["title_type"], job).get("title_type", []):
+    for position, _ in choose_columns(table, ["title_type"], context).get(
+        "title_type", []
+    ):
         kinds = as_texts(table.iloc[:, position])
         is_other = kinds.isin([k for k in set(kinds) if _NOT_A_FILM.search(k)])
-        job.report(kinds[is_other], "Series, episodes and games, left out")
+        context.report(kinds[is_other], "Series, episodes and games, left out")
         table = table[~is_other]
     return table
 
 
-def parse_films(table: pd.DataFrame, sources: Sources, job: Job) -> pd.DataFrame:
+def parse_films(
+    table: pd.DataFrame, sources: Sources, context: ReadContext
+) -> pd.DataFrame:
     """Return the film columns that these sources give, in the film table's order."""
     films: dict[str, Any] = {}
     for column, ((position, meaning), *_) in sources.items():
         if column in LIST_COLUMNS:
             parts = [
-                parse_names(table.iloc[:, i], column, job) for i, _ in sources[column]
+                parse_names(table.iloc[:, i], column, context)
+                for i, _ in sources[column]
             ]
             films[column] = parts[0] if len(parts) == 1 else _merge_lists(parts)
         elif column in _PARSERS:
-            films[column] = _PARSERS[column](as_texts(table.iloc[:, position]), job)
+            films[column] = _PARSERS[column](as_texts(table.iloc[:, position]), context)
         elif column in _MEASURE_PARSERS:
             texts = as_texts(table.iloc[:, position])
             if column in ("budget", "revenue"):
-                texts = _in_dollars(texts, column, table, job)
-            films[column] = _MEASURE_PARSERS[column](texts, meaning.unit, job)
+                texts = _in_dollars(texts, column, table, context)
+            films[column] = _MEASURE_PARSERS[column](texts, meaning.unit, context)
 
     for position, _ in sources.get("crew", []):
-        for column, names in parse_crew(table.iloc[:, position], job).items():
+        for column, names in parse_crew(table.iloc[:, position], context).items():
             if any(names):
                 films.setdefault(column, names)
     link = None if "imdb_id" in films else find_column(table, _IMDB_LINK.search)
     if link is not None:
-        films["imdb_id"] = _text.parse_imdb_ids(as_texts(table.iloc[:, link]), job)
+        films["imdb_id"] = _text.parse_imdb_ids(as_texts(table.iloc[:, link]), context)
     if "title" in films and "year" not in films:
         films |= _years_in_titles(films["title"])
     for position, meaning in sources.get("release_date", []):
         texts = as_texts(table.iloc[:, position])
-        dates, years = parse_dates(texts, meaning.unit, job, films.get("year"))
+        dates, years = parse_dates(texts, meaning.unit, context, films.get("year"))
         films["release_date"] = dates.dt.normalize()
         films["year"] = films.get("year", years).fillna(years)
 
@@ -100,17 +105,17 @@ def parse_films(table: pd.DataFrame, sources: Sources, job: Job) -> pd.DataFrame
     return pd.DataFrame({c: films[c] for c in FILM_COLUMNS if c in films}, table.index)
 
 
-def to_films(table: pd.DataFrame, job: Job) -> pd.DataFrame:
+def to_films(table: pd.DataFrame, context: ReadContext) -> pd.DataFrame:
     """Return a raw table's film columns, then its others under their own names."""
-    table = drop_series(table, job)
-    sources = choose_columns(table, [*FILM_COLUMNS, "crew"], job)
-    films = parse_films(table, sources, job)
+    table = drop_series(table, context)
+    sources = choose_columns(table, [*FILM_COLUMNS, "crew"], context)
+    films = parse_films(table, sources, context)
 
     used = {i for column in films for i, _ in sources.get(column, [])}
     others: dict[str, pd.Series] = {}
     for position, header in enumerate(table.columns):
         if position not in used:
-            name = override_of(header, job) or header or f"column {position + 1}"
+            name = override_of(header, context) or header or f"column {position + 1}"
             if name in others or name in FILM_COLUMNS:
                 name = f"{name} (column {position + 1})"
             others[name] = infer_type(table.iloc[:, position])
@@ -118,7 +123,7 @@ def to_films(table: pd.DataFrame, job: Job) -> pd.DataFrame:
     for column, pattern in _SOUNDS_LIKE.items():
         near = [name for name in others if re.search(pattern, name_key(name))]
         if near and column not in films:
-            job.notes.append(
+            context.notes.append(
                 f"No column gave {column!r}. If one of {near} holds it in US dollars, "
                 f"pass columns={{header: {column!r}}}"
             )
@@ -138,7 +143,7 @@ def _merge_lists(parts: list[list[list[str]]]) -> list[list[str]]:
 
 
 def _in_dollars(
-    texts: pd.Series, column: str, table: pd.DataFrame, job: Job
+    texts: pd.Series, column: str, table: pd.DataFrame, context: ReadContext
 ) -> pd.Series:
     """Blank the amounts that a column of currencies says aren't US dollars."""
     for position, header in enumerate(table.columns):
@@ -149,7 +154,7 @@ def _in_dollars(
             }
             is_foreign = currencies.isin(foreign) & (texts != "")
             what = f"{texts.name!r} isn't in US dollars, made missing"
-            job.report((texts + " " + currencies)[is_foreign], what)
+            context.report((texts + " " + currencies)[is_foreign], what)
             texts = texts.mask(is_foreign, "")
     return texts
 

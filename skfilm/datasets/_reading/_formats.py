@@ -8,6 +8,7 @@ import io
 import charset_normalizer
 import pandas as pd
 
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._delimited import read_delimited
 from skfilm.datasets._reading._files import (
     ZIP_MAGIC,
@@ -17,7 +18,6 @@ from skfilm.datasets._reading._files import (
     unpacking,
 )
 from skfilm.datasets._reading._headers import known_in
-from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._json import is_json, read_json
 from skfilm.datasets._reading._layout import no_header_error, trim
 from skfilm.datasets._reading._workbook import read_workbook
@@ -26,29 +26,29 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
 
 
-def read_tables(file: File, job: Job) -> list[pd.DataFrame]:
+def read_tables(file: File, context: ReadContext) -> list[pd.DataFrame]:
     """Return a file's film tables. Its content tells its format, whatever its name."""
     content = file.read()
     if isinstance(content, bytes):
         if content.startswith(ZIP_MAGIC):
-            return read_workbook(content, file.name, job)
+            return read_workbook(content, file.name, context)
         if content.startswith(b"PAR1"):
-            return [from_frame(_read_parquet(content, file.name), file.name, job)]
+            return [from_frame(_read_parquet(content, file.name), file.name, context)]
         if content.startswith(_OLD_EXCEL_MAGIC):
             raise ValueError(
                 f"{file.name} is an old or locked Excel file. Save it as plain .xlsx."
             )
-    text = decode(content, file.name, job)
+    text = decode(content, file.name, context)
     del content
     if is_json(text, file.name):
-        return [from_frame(read_json(text, file.name, job), file.name, job)]
-    return [read_delimited(text, file.name, job)]
+        return [from_frame(read_json(text, file.name, context), file.name, context)]
+    return [read_delimited(text, file.name, context)]
 
 
-def decode(content: bytes | str, name: str, job: Job) -> str:
+def decode(content: bytes | str, name: str, context: ReadContext) -> str:
     """Return a file's text."""
     if isinstance(content, bytes):
-        encodings = [job.encoding] if job.encoding else _ENCODINGS
+        encodings = [context.encoding] if context.encoding else _ENCODINGS
         best = charset_normalizer.from_bytes(content, cp_isolation=encodings).best()
         if best is None:
             raise ValueError(
@@ -59,16 +59,16 @@ def decode(content: bytes | str, name: str, job: Job) -> str:
     return content.removeprefix("\ufeff").replace("\x00", "")
 
 
-def from_frame(frame: pd.DataFrame, name: str, job: Job) -> pd.DataFrame:
+def from_frame(frame: pd.DataFrame, name: str, context: ReadContext) -> pd.DataFrame:
     """Return a frame as a raw table. A named index is one of its columns."""
     named = [level for level in frame.index.names if level and level not in frame]
     table = frame.reset_index(named) if named else frame
     headers = [str(header) for header in table.columns]
     check_cells(len(table), len(headers), name)
-    if not known_in(headers, job):
+    if not known_in(headers, context):
         raise no_header_error(name, headers)
     rows = pd.RangeIndex(1, len(table) + 1, name=f"{name} row")
-    return trim(table.set_axis(rows), headers, job)
+    return trim(table.set_axis(rows), headers, context)
 
 
 def _read_parquet(content: bytes, name: str) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from skfilm.datasets._reading._job import Job
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._units import header_unit
 from skfilm.table._names import name_key
 from skfilm.table._schema import LIST_COLUMNS, NUMBER_COLUMNS
@@ -139,9 +139,9 @@ class Meaning(NamedTuple):
     unit: str = ""
 
 
-def read_header(header: str, job: Job) -> Meaning | None:
+def read_header(header: str, context: ReadContext) -> Meaning | None:
     """Return what a header means, by the user's `columns` or else by our table."""
-    if (target := override_of(header, job)) is None:
+    if (target := override_of(header, context)) is None:
         return look_up(header)
     meaning = look_up(target)
     if meaning is None:
@@ -154,18 +154,18 @@ def read_header(header: str, job: Job) -> Meaning | None:
     )
 
 
-def override_of(header: str, job: Job) -> str | None:
+def override_of(header: str, context: ReadContext) -> str | None:
     """Return the name that the user gave to a header, if any."""
-    for given, target in job.columns.items():
+    for given, target in context.columns.items():
         if name_key(str(given)) == name_key(header):
             return target
     return None
 
 
-def known_in(row: Iterable[Any], job: Job) -> dict[str, float]:
+def known_in(row: Iterable[Any], context: ReadContext) -> dict[str, float]:
     """Return the columns that a row would name as a header, with their ranks."""
     short = (c for c in row if isinstance(c, str) and 0 < len(c) <= _LONGEST_HEADER)
-    meanings = (read_header(cell, job) for cell in short)
+    meanings = (read_header(cell, context) for cell in short)
     return {meaning.column: meaning.rank for meaning in meanings if meaning}
 
 

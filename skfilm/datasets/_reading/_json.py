@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._files import check_cells
 from skfilm.datasets._reading._headers import known_in
-from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._layout import NoFilmTableError
 
 _START = re.compile(r"\s*+(\{|\[\s*+[\[{\]])")
@@ -21,7 +21,7 @@ def is_json(text: str, name: str) -> bool:
     return bool(_START.match(text) or _NAME.search(name))
 
 
-def read_json(text: str, name: str, job: Job) -> pd.DataFrame:
+def read_json(text: str, name: str, context: ReadContext) -> pd.DataFrame:
     """Read one JSON document, or one after another as in JSON Lines."""
     decoder = json.JSONDecoder(strict=False)
     documents = []
@@ -36,7 +36,7 @@ def read_json(text: str, name: str, job: Job) -> pd.DataFrame:
         raise ValueError(f"{name} is nested too deeply for a film table.") from error
 
     is_one = len(documents) == 1 and isinstance(documents[0], list | dict)
-    records = _records_in(documents[0] if is_one else documents, job)
+    records = _records_in(documents[0] if is_one else documents, context)
     if not records:
         raise NoFilmTableError(f"{name} is empty. Save or download it again.")
     for number, record in enumerate(records, start=1):
@@ -49,7 +49,9 @@ def read_json(text: str, name: str, job: Job) -> pd.DataFrame:
     return pd.DataFrame(records, dtype=object)
 
 
-def _records_in(document: list[Any] | dict[str, Any], job: Job) -> list[Any]:
+def _records_in(
+    document: list[Any] | dict[str, Any], context: ReadContext
+) -> list[Any]:
     """Return a document's films, in any shape that pandas or a web API writes."""
     if isinstance(document, list):
         return document
@@ -62,7 +64,7 @@ def _records_in(document: list[Any] | dict[str, Any], job: Job) -> list[Any]:
             for row in rows
         ]
 
-    known = known_in(document, job)
+    known = known_in(document, context)
     if all(isinstance(value, dict) for value in document.values()):
         return _transpose(document) if known else list(document.values())
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
@@ -70,8 +72,8 @@ def _records_in(document: list[Any] | dict[str, Any], job: Job) -> list[Any]:
     wrapped = [
         value
         for key, value in lists.items()
-        if value and isinstance(value[0], dict) and not known_in([key], job)
-        if len(known_in(value[0], job)) > len(known)
+        if value and isinstance(value[0], dict) and not known_in([key], context)
+        if len(known_in(value[0], context)) > len(known)
     ]
     if wrapped:
         return [record for records in wrapped for record in records]

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._files import check_cells
 from skfilm.datasets._reading._headers import known_in, read_header
-from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._text import MISSING, as_text, as_texts
 from skfilm.table._schema import IDENTITY_COLUMNS, NUMBER_COLUMNS
 
@@ -31,11 +31,13 @@ class NoFilmTableError(ValueError):
     """The file holds something other than films, which an archive may well do."""
 
 
-def find_header(rows: Sequence[Sequence[Any]], job: Job) -> tuple[Score, int] | None:
+def find_header(
+    rows: Sequence[Sequence[Any]], context: ReadContext
+) -> tuple[Score, int] | None:
     """Return the score and position of the row most like a header, if any is."""
     scores = {}
     for position, row in enumerate(rows):
-        known = known_in(row, job)
+        known = known_in(row, context)
         filled = [str(cell) for cell in row if cell != ""]
         # One word among numbers is a film's row: "Movie" as its type, say.
         if len(known) > 1 or (known and not any(map(str.isdigit, filled))):
@@ -47,10 +49,10 @@ def find_header(rows: Sequence[Sequence[Any]], job: Job) -> tuple[Score, int] | 
     return scores[best], best
 
 
-def report_captions(rows: dict[int, str], place: str, job: Job) -> None:
+def report_captions(rows: dict[int, str], place: str, context: ReadContext) -> None:
     """Report the rows above a header."""
     captions = {number: text for number, text in rows.items() if text.strip(",;\t\n ")}
-    job.report(
+    context.report(
         pd.Series(captions).rename_axis(place), "Rows above the header, left out"
     )
 
@@ -72,7 +74,7 @@ def is_blank(row: Iterable[Any]) -> bool:
 
 
 def table_from_rows(
-    headers: list[Any], rows: dict[int, list[Any]], place: str, job: Job
+    headers: list[Any], rows: dict[int, list[Any]], place: str, context: ReadContext
 ) -> pd.DataFrame:
     """Return the numbered rows below a header as a raw table."""
     check_cells(len(rows), len(headers), place.rsplit(" ", 1)[0])
@@ -80,10 +82,10 @@ def table_from_rows(
         row += [""] * (len(headers) - len(row))
     index = pd.Index(list(rows), dtype=int, name=place)
     cells = pd.DataFrame(list(rows.values()), index, range(len(headers)), dtype=object)
-    return trim(cells, headers, job)
+    return trim(cells, headers, context)
 
 
-def trim(cells: pd.DataFrame, headers: list[Any], job: Job) -> pd.DataFrame:
+def trim(cells: pd.DataFrame, headers: list[Any], context: ReadContext) -> pd.DataFrame:
     """Put headers on a grid, and leave out the rows and columns that hold no film."""
     headers = list(map(as_text, headers))
     table = cells.set_axis(headers, axis="columns")
@@ -95,13 +97,15 @@ def trim(cells: pd.DataFrame, headers: list[Any], job: Job) -> pd.DataFrame:
         if not _is_footer(table.loc[number].tolist()):
             break
         not_films.append(number)
-    if len(table) and (with_units := _join_units(headers, table.iloc[0].tolist(), job)):
+    if len(table) and (
+        with_units := _join_units(headers, table.iloc[0].tolist(), context)
+    ):
         table = table.set_axis(with_units, axis="columns")
         not_films.append(table.index[0])
     if not_films:
         rows = table.loc[sorted(set(not_films))].map(as_text)
         what = "Rows of headers, units, totals or notes, left out"
-        job.report(rows.agg(" ".join, axis="columns"), what)
+        context.report(rows.agg(" ".join, axis="columns"), what)
         table = table.drop(rows.index)
 
     is_kept = [bool(h) or not is_blank(table.iloc[:, i]) for i, h in enumerate(headers)]
@@ -126,13 +130,15 @@ def _is_footer(row: list[Any]) -> bool:
     return bool(_TOTAL.fullmatch(first)) and not is_of_a_film
 
 
-def _join_units(headers: list[str], row: list[Any], job: Job) -> list[str] | None:
+def _join_units(
+    headers: list[str], row: list[Any], context: ReadContext
+) -> list[str] | None:
     """Return the headers with this row's units added, or None if it holds a film."""
-    if known_in(headers, job).keys().isdisjoint(IDENTITY_COLUMNS):
+    if known_in(headers, context).keys().isdisjoint(IDENTITY_COLUMNS):
         return None
     joined = []
     for header, cell in zip(headers, map(as_text, row), strict=True):
-        meaning = read_header(header, job)
+        meaning = read_header(header, context)
         column = meaning.column if meaning else None
         if not cell or (column != "title" and cell in MISSING) or column is None:
             joined.append(header)

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from skfilm.datasets._reading._job import Job
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._text import MISSING, as_text, as_texts
 from skfilm.table._cells import CellLimitError, parse_list, parse_records
 from skfilm.table._prose import MAY_BE_PROSE, split_prose
@@ -24,7 +24,7 @@ _JOBS = {
 }
 
 
-def parse_names(cells: pd.Series, column: str, job: Job) -> list[list[str]]:
+def parse_names(cells: pd.Series, column: str, context: ReadContext) -> list[list[str]]:
     """Return each cell's names."""
     texts = as_texts(cells if cells.dtype == "str" else cells.map(_if_text))
     is_bracketed = texts.str.startswith(("[", "{")).to_numpy()
@@ -57,15 +57,15 @@ def parse_names(cells: pd.Series, column: str, job: Job) -> list[list[str]]:
         is_plain &= ~is_typed
         texts = texts.astype(object).mask(is_typed, cells.astype(object))
     positions = np.flatnonzero(~is_plain)
-    parsed = _each_cell(parse, texts.iloc[positions], job)
+    parsed = _each_cell(parse, texts.iloc[positions], context)
     for position, names in zip(positions.tolist(), parsed, strict=True):
         lists[position] = names
     return lists
 
 
-def parse_crew(cells: pd.Series, job: Job) -> dict[str, list[list[str]]]:
+def parse_crew(cells: pd.Series, context: ReadContext) -> dict[str, list[list[str]]]:
     """Return the directors and writers among TMDB's records of a crew."""
-    crews = _each_cell(_credited, cells, job)
+    crews = _each_cell(_credited, cells, context)
     return {
         column: [
             parse_list([who for role, who in crew if role == column]) for crew in crews
@@ -118,7 +118,7 @@ def _credited(cell: Any) -> list[tuple[str, Any]]:
 
 
 def _each_cell(
-    parse: Callable[[Any], list[Any]], cells: pd.Series, job: Job
+    parse: Callable[[Any], list[Any]], cells: pd.Series, context: ReadContext
 ) -> list[list[Any]]:
     lists, broken = [], []
     for position, value in enumerate(cells.tolist()):
@@ -130,5 +130,7 @@ def _each_cell(
         except ValueError:
             lists.append([])
             broken.append(position)
-    job.report(cells.iloc[broken], f"{cells.name!r} isn't a whole list, made missing")
+    context.report(
+        cells.iloc[broken], f"{cells.name!r} isn't a whole list, made missing"
+    )
     return lists

@@ -9,7 +9,7 @@ from functools import cache, partial
 import pandas as pd
 from price_parser import parse_price
 
-from skfilm.datasets._reading._job import Job
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._text import (
     UnreadError,
     ambiguity_error,
@@ -39,13 +39,13 @@ _DURATION = re.compile(
 )
 
 
-def parse_money(texts: pd.Series, unit: str, job: Job) -> pd.Series:
+def parse_money(texts: pd.Series, unit: str, context: ReadContext) -> pd.Series:
     """Return US dollars. Zero stands for unknown in the usual sources."""
-    dollars = _parse_amounts(texts, unit, job)
-    job.report(texts[dollars == 0], f"{texts.name!r} is 0, made missing")
+    dollars = _parse_amounts(texts, unit, context)
+    context.report(texts[dollars == 0], f"{texts.name!r} is 0, made missing")
     dollars = dollars.mask(dollars == 0)
     if dollars.max() < 5000:
-        job.notes.append(
+        context.notes.append(
             f"{texts.name!r} is at most {dollars.max():g}, and was read as dollars. If "
             "it is in millions, put '(millions)' after its header or its name in "
             "columns="
@@ -53,20 +53,24 @@ def parse_money(texts: pd.Series, unit: str, job: Job) -> pd.Series:
     return dollars
 
 
-def parse_votes(texts: pd.Series, unit: str, job: Job) -> pd.Series:
+def parse_votes(texts: pd.Series, unit: str, context: ReadContext) -> pd.Series:
     """Return counts of votes."""
-    votes = _parse_amounts(texts, unit, job)
+    votes = _parse_amounts(texts, unit, context)
     is_fraction = votes % 1 > 0
     if votes.max() < 1000 and texts[is_fraction].str.contains(r"\.\d{3}").any():
         # A Spanish 1.230 that some tool took for a decimal, and saved as 1.23.
-        job.report(texts[is_fraction], f"{texts.name!r} has a point, read as thousands")
+        context.report(
+            texts[is_fraction], f"{texts.name!r} has a point, read as thousands"
+        )
         return votes.mask(is_fraction, (votes * 1000).round())
-    job.report(texts[is_fraction], f"{texts.name!r} isn't a whole number, made missing")
+    context.report(
+        texts[is_fraction], f"{texts.name!r} isn't a whole number, made missing"
+    )
     return votes.mask(is_fraction)
 
 
 def parse_ratings(
-    texts: pd.Series, best: float, job: Job, *, zero_is_missing: bool = True
+    texts: pd.Series, best: float, context: ReadContext, *, zero_is_missing: bool = True
 ) -> pd.Series:
     """Return ratings out of 10, from ratings out of `best`."""
 
@@ -84,10 +88,12 @@ def parse_ratings(
             raise UnreadError("is 0")
         return rating if top == 10 else rating * 10 / top
 
-    return convert(texts, parse, float, job)
+    return convert(texts, parse, float, context)
 
 
-def parse_public_ratings(texts: pd.Series, unit: str, job: Job) -> pd.Series:
+def parse_public_ratings(
+    texts: pd.Series, unit: str, context: ReadContext
+) -> pd.Series:
     """Return the public's ratings out of 10, unless the column has another scale."""
     best = best_rating(unit)
     remedy = "put its scale after its header or its name in columns=, as 'rating (/{})'"
@@ -97,20 +103,24 @@ def parse_public_ratings(texts: pd.Series, unit: str, job: Job) -> pd.Series:
         > (texts != "").sum() / 2
     ):
         what = f"{texts.name!r} isn't out of 10, made missing; {remedy.format(100)}"
-        job.report(texts[texts != ""], what)
+        context.report(texts[texts != ""], what)
         return pd.Series(math.nan, texts.index)
-    ratings = parse_ratings(texts, best or 10, job)
+    ratings = parse_ratings(texts, best or 10, context)
     if not best and ratings.count() >= 20 and ratings.max() <= 5:
-        job.notes.append(f"If {texts.name!r} is out of 5, not 10, {remedy.format(5)}")
+        context.notes.append(
+            f"If {texts.name!r} is out of 5, not 10, {remedy.format(5)}"
+        )
     return ratings
 
 
-def parse_runtimes(texts: pd.Series, unit: str, job: Job) -> pd.Series:
+def parse_runtimes(texts: pd.Series, unit: str, context: ReadContext) -> pd.Series:
     """Return minutes."""
-    return convert(texts, partial(_minutes, unit=minutes_unit(unit) or 1.0), float, job)
+    return convert(
+        texts, partial(_minutes, unit=minutes_unit(unit) or 1.0), float, context
+    )
 
 
-def _parse_amounts(texts: pd.Series, unit: str, job: Job) -> pd.Series:
+def _parse_amounts(texts: pd.Series, unit: str, context: ReadContext) -> pd.Series:
     header_scale = amount_unit(unit) or 1.0
 
     def split(text: str) -> tuple[str, float | None]:
@@ -139,7 +149,7 @@ def _parse_amounts(texts: pd.Series, unit: str, job: Job) -> pd.Series:
             raise UnreadError("isn't in US dollars" if is_foreign else "isn't a number")
         decimal = None
         if doubtful := _TWO_READINGS.fullmatch(digits):
-            decimal = job.decimal or _decimal_mark(
+            decimal = context.decimal or _decimal_mark(
                 doubtful[1], scale, marks_in_column(scale != 1)
             )
             if not decimal:
@@ -150,7 +160,7 @@ def _parse_amounts(texts: pd.Series, unit: str, job: Job) -> pd.Series:
             raise UnreadError("is negative")
         return amount if scale == 1 else round(amount * scale, 2)
 
-    return convert(texts, parse, float, job, _WHOLE if header_scale == 1 else None)
+    return convert(texts, parse, float, context, _WHOLE if header_scale == 1 else None)
 
 
 def _decimal_mark(mark: str, scale: float, in_column: set[str]) -> str | None:

@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 
 from skfilm.datasets._reading._columns import choose_columns
+from skfilm.datasets._reading._context import ReadContext, file_of
 from skfilm.datasets._reading._files import File, list_files
 from skfilm.datasets._reading._formats import from_frame, read_tables
 from skfilm.datasets._reading._headers import HEADERS
-from skfilm.datasets._reading._job import Job, file_of
 from skfilm.datasets._reading._layout import NoFilmTableError
 from skfilm.table._names import name_key
 
@@ -22,19 +22,19 @@ def open_sources(path: Any) -> list[pd.DataFrame | list[File]]:
 
 
 def load_tables(
-    sources: list[pd.DataFrame | list[File]], job: Job
+    sources: list[pd.DataFrame | list[File]], context: ReadContext
 ) -> list[pd.DataFrame]:
     """Return the raw tables to read from each source."""
     tables = []
     for source in sources:
         if isinstance(source, pd.DataFrame):
-            tables.append(from_frame(source, "frame", job))
+            tables.append(from_frame(source, "frame", context))
         else:
-            tables += _main_tables(_read_each(source, job), job)
+            tables += _main_tables(_read_each(source, context), context)
 
     headers = {name_key(header): header for table in tables for header in table}
     if absent := [
-        given for given in job.columns if name_key(str(given)) not in headers
+        given for given in context.columns if name_key(str(given)) not in headers
     ]:
         raise ValueError(
             f"columns= names {absent}, but the headers are {list(headers.values())}."
@@ -42,24 +42,26 @@ def load_tables(
     return tables
 
 
-def _read_each(files: list[File], job: Job) -> list[pd.DataFrame]:
+def _read_each(files: list[File], context: ReadContext) -> list[pd.DataFrame]:
     tables, refusals = [], []
     for file in files:
         try:
-            tables += read_tables(file, job)
+            tables += read_tables(file, context)
         except NoFilmTableError as refusal:
             refusals.append(refusal)
-            job.notes.append(f"{file.name} has no film headers, and was left out")
+            context.notes.append(f"{file.name} has no film headers, and was left out")
     if not tables:
         raise refusals[0]
     return tables
 
 
-def _main_tables(tables: list[pd.DataFrame], job: Job) -> list[pd.DataFrame]:
+def _main_tables(
+    tables: list[pd.DataFrame], context: ReadContext
+) -> list[pd.DataFrame]:
     """Of a workbook's or archive's tables, keep the fullest, its like, and credits."""
     if len(tables) == 1:
         return tables
-    quiet = Job(columns=job.columns)
+    quiet = ReadContext(columns=context.columns)
     columns = [set(choose_columns(table, HEADERS, quiet)) for table in tables]
     fullest = max(columns, key=lambda own: ("crew" not in own, len(own)))
     kept = []
@@ -67,10 +69,10 @@ def _main_tables(tables: list[pd.DataFrame], job: Job) -> list[pd.DataFrame]:
         if own == fullest or "crew" in own:
             kept.append(table)
         else:
-            job.notes.append(
+            context.notes.append(
                 f"{file_of(table)} has other columns than the fullest table, and was "
                 "left out. To read it, give its own path, or its name as sheet="
             )
     if len(kept) > 1:
-        job.notes.append(f"Read together: {', '.join(map(file_of, kept))}")
+        context.notes.append(f"Read together: {', '.join(map(file_of, kept))}")
     return kept

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from skfilm.datasets._reading._job import Job, locate
+from skfilm.datasets._reading._context import ReadContext, locate
 from skfilm.table._cells import MAX_CELL_LENGTH, check_length, parse_list
 
 _MISSING_WORDS = (
@@ -96,7 +96,7 @@ def convert(
     texts: pd.Series,
     parse: Callable[[str], Any],
     dtype: Any,
-    job: Job,
+    context: ReadContext,
     plain: str | None = None,
 ) -> pd.Series:
     """Parse each distinct text once, and report those that raise `UnreadError`.
@@ -109,7 +109,9 @@ def convert(
         column = cast.to_pandas().set_axis(texts.index)
         is_other = (~is_plain & (texts != "")).to_numpy()
         if is_other.any():
-            column[is_other] = convert(texts[is_other], parse, dtype, job).to_numpy()
+            column[is_other] = convert(
+                texts[is_other], parse, dtype, context
+            ).to_numpy()
         return column
 
     codes, uniques = pd.factorize(texts)
@@ -122,7 +124,7 @@ def convert(
             except UnreadError as reason:
                 unread.setdefault(str(reason), []).append(code)
     for why, examples in unread.items():
-        job.report(
+        context.report(
             texts[np.isin(codes, examples)], f"{texts.name!r} {why}, made missing"
         )
     return pd.Series(
@@ -144,16 +146,16 @@ def parse_titles(texts: pd.Series) -> pd.Series:
     return texts.mask(texts == "")
 
 
-def parse_prose(texts: pd.Series, job: Job) -> pd.Series:
+def parse_prose(texts: pd.Series, context: ReadContext) -> pd.Series:
     """Return synopses, certificates or paths."""
     is_void = texts.isin(MISSING.union(_SPREADSHEET_ERRORS))
     voids = texts[is_void]
     what = f"{texts.name!r} is a spreadsheet's error, made missing"
-    job.report(voids[voids.isin(_SPREADSHEET_ERRORS)], what)
+    context.report(voids[voids.isin(_SPREADSHEET_ERRORS)], what)
     return texts.mask(is_void)
 
 
-def parse_collections(texts: pd.Series, job: Job) -> pd.Series:
+def parse_collections(texts: pd.Series, context: ReadContext) -> pd.Series:
     """Return each collection's name, which TMDB gives as a record."""
 
     def parse(text: str) -> str | None:
@@ -162,10 +164,10 @@ def parse_collections(texts: pd.Series, job: Job) -> pd.Series:
         except ValueError:
             raise UnreadError("isn't a whole record") from None
 
-    return convert(parse_prose(texts, job).fillna(""), parse, "str", job)
+    return convert(parse_prose(texts, context).fillna(""), parse, "str", context)
 
 
-def parse_imdb_ids(texts: pd.Series, job: Job) -> pd.Series:
+def parse_imdb_ids(texts: pd.Series, context: ReadContext) -> pd.Series:
     """Return ids like tt0000123 from themselves, their numbers or their addresses."""
 
     def parse(text: str) -> str:
@@ -173,10 +175,10 @@ def parse_imdb_ids(texts: pd.Series, job: Job) -> pd.Series:
             return f"tt{match[1]:0>7}"
         raise UnreadError("isn't an IMDb id")
 
-    return convert(texts, parse, "str", job, plain="tt[1-9]?[0-9]{7}")
+    return convert(texts, parse, "str", context, plain="tt[1-9]?[0-9]{7}")
 
 
-def parse_truths(texts: pd.Series, job: Job) -> pd.Series:
+def parse_truths(texts: pd.Series, context: ReadContext) -> pd.Series:
     """Return yes or no."""
 
     def parse(text: str) -> bool:
@@ -184,4 +186,4 @@ def parse_truths(texts: pd.Series, job: Job) -> pd.Series:
             return _TRUTH[text.casefold()]
         raise UnreadError("isn't true or false")
 
-    return convert(texts, parse, "boolean", job)
+    return convert(texts, parse, "boolean", context)

@@ -10,8 +10,8 @@ from zipfile import ZipFile
 
 import pandas as pd
 
+from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._files import check_cells, open_archive, unpacking
-from skfilm.datasets._reading._job import Job
 from skfilm.datasets._reading._layout import (
     HEADER_SEARCH_ROWS,
     find_header,
@@ -34,29 +34,33 @@ _HIDDEN_BLANKS = {
 }
 
 
-def read_workbook(content: bytes, name: str, job: Job) -> list[pd.DataFrame]:
+def read_workbook(
+    content: bytes, name: str, context: ReadContext
+) -> list[pd.DataFrame]:
     """Return a table for each sheet that has film headers."""
     archive = open_archive(content, name)
-    sheets = _read_sheets(content, name, job.sheet)
+    sheets = _read_sheets(content, name, context.sheet)
     tables = []
     for title, rows in sheets.items():
-        if found := find_header(list(islice(rows.values(), HEADER_SEARCH_ROWS)), job):
+        if found := find_header(
+            list(islice(rows.values(), HEADER_SEARCH_ROWS)), context
+        ):
             place = f"{name} sheet {title!r} row" if len(sheets) > 1 else f"{name} row"
             *above, header = islice(rows, found[1] + 1)
             captions = {n: " ".join(map(as_text, rows.pop(n))) for n in above}
-            report_captions(captions, place, job)
+            report_captions(captions, place, context)
             width = max(map(len, rows.values()))
             headers = rows.pop(header)
             headers += [""] * (width - len(headers))
-            tables.append(table_from_rows(headers, rows, place, job))
+            tables.append(table_from_rows(headers, rows, place, context))
     if not tables:
         first_rows = [next(iter(rows.values()), []) for rows in sheets.values()]
         raise no_header_error(name, next(filter(None, first_rows), []))
-    _report_hidden_blanks(archive, name, job)
+    _report_hidden_blanks(archive, name, context)
     return tables
 
 
-def _report_hidden_blanks(archive: ZipFile, name: str, job: Job) -> None:
+def _report_hidden_blanks(archive: ZipFile, name: str, context: ReadContext) -> None:
     """Report cells that look filled in a spreadsheet program, but hold nothing."""
     for member in archive.namelist():
         if member.startswith("xl/worksheets/") and member.endswith(".xml"):
@@ -64,7 +68,7 @@ def _report_hidden_blanks(archive: ZipFile, name: str, job: Job) -> None:
                 markup = archive.read(member)
             for what, pattern in _HIDDEN_BLANKS.items():
                 if places := [match[1].decode() for match in pattern.finditer(markup)]:
-                    job.notes.append(
+                    context.notes.append(
                         f"{what}: {len(places)} ({name} {', '.join(places[:3])})"
                     )
 
