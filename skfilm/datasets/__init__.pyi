@@ -9,4 +9,4 @@ from ._images import read_images as read_images
 from ._prices import constant_dollars as constant_dollars
 from ._read_films import read_films as read_films
 from ._read_ratings import read_ratings as read_ratings
-from ._reading._job import ReadWarning as ReadWarning
+from ._reading._context import ReadWarning as ReadWarning
