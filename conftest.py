@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("MPLBACKEND", "agg")
 
-# Scripts that write the files for a guide, which its test runs.
-collect_ignore = ["tests/docs/setup"]
+# Scripts that write the files for a test, which runs them.
+collect_ignore = ["tests/docs/setup", "tests/saving/write_released.py"]
 
 settings.register_profile(
     "seeded",

@@ -19,6 +19,8 @@ from .neural._dense import KerasDenseClassifier as KerasDenseClassifier
 from .neural._dense import KerasDenseRegressor as KerasDenseRegressor
 from .neural._recurrent import KerasRNNClassifier as KerasRNNClassifier
 from .neural._recurrent import KerasRNNRegressor as KerasRNNRegressor
+from .saving._files import load as load
+from .saving._files import save as save
 from .systems._box_office import (
     make_box_office_classifier as make_box_office_classifier,
 )

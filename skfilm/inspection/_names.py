@@ -58,7 +58,12 @@ def unknown_names(model: Any, films: pd.DataFrame, *, k: int = 3) -> pd.DataFram
             continue
         credits, _ = known.respell(films[column])
         unknown = [name for name in credits.names if name not in known]
-        nearest = nearest_names(unknown, list(known.spellings.values()), k)
+        nearest = nearest_names(unknown, [*reversed(known.spellings.values())], k)
+        if column in ("studios", "collection"):  # "Paramont" has lost a word as well.
+            heads = {name.split()[0]: name for name in known.spellings.values()}
+            lost = [name for name in unknown if not nearest[name] and " " not in name]
+            for name, near in nearest_names(lost, [*heads], k).items():
+                nearest[name] = [heads[head] for head in near]
         found += [
             (row, column, name, nearest[name])
             for row, code in zip(credits.rows, credits.codes, strict=True)

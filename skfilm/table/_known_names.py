@@ -32,7 +32,7 @@ class KnownNames:
     Attributes
     ----------
     spellings : dict
-        The commonest spelling of each name, by its key.
+        The commonest spelling of each name, by its key, roughly from the rarest up.
     """
 
     def __init__(

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import io
 import pickle
 import random
 from contextlib import suppress
@@ -101,9 +102,29 @@ def _cells(data):
     return [str(np.asarray(part, dtype=object).tolist()) for part in data]
 
 
-def test_pickle_keeps_the_results(case, data, fitted, expected):
-    restored = pickle.loads(pickle.dumps(fitted))
+def test_saving_keeps_the_results(case, data, fitted, expected, tmp_path):
+    skfilm.save(fitted, tmp_path / "model")
+    restored = skfilm.load(tmp_path / "model")
     assert_same(output(restored, data[0]), expected, case.tolerance)
+
+
+def test_every_estimator_inside_is_public(fitted):
+    private = set()
+
+    class Inspector(pickle.Pickler):
+        def reducer_override(self, value):
+            kind = type(value)
+            is_ours = kind.__module__.startswith("skfilm.")
+            if (
+                is_ours
+                and isinstance(value, BaseEstimator)
+                and kind.__name__ not in skfilm.__all__
+            ):
+                private.add(kind)
+            return NotImplemented
+
+    Inspector(io.BytesIO()).dump(fitted)
+    assert private == set()
 
 
 def test_a_row_does_not_depend_on_its_batch(case, data, fitted, expected):

@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.pipeline import make_pipeline
 
 from skfilm import FilmColumns, NameWarning
+from skfilm.inspection import unknown_names
 from skfilm.table._cells import parse_list
 from skfilm.table._names import name_key, read_credits
 
@@ -143,3 +145,17 @@ def test_include_takes_one_name_and_refuses_a_misspelt_one():
     assert "screens" in FilmColumns(include="screens").fit_transform(films)
     with pytest.raises(ValueError, match=r"'screns'.*Did you mean 'screens'"):
         FilmColumns(include="screns").fit(films)
+
+
+def test_unknown_names_suggests_spellings_for_a_users_own_pipeline():
+    model = make_pipeline(FilmColumns()).fit(TABLE)
+    slate = pd.DataFrame(
+        {"studios": ["Pixar|Sony|Univeral"], "cast": "Ryan Meg|Tom Hank"}
+    )
+    found = unknown_names(model, slate, k=1).set_index("name")["nearest"].str[0]
+    assert found.to_dict() == {
+        "Sony": "Sony Pictures Classics",
+        "Univeral": "Universal Pictures",
+        "Ryan Meg": "Meg Ryan",
+        "Tom Hank": "Tom Hanks",
+    }

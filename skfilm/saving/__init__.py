@@ -1,0 +1,1 @@
+"""Models on disk, in a form that later versions open."""
