@@ -150,12 +150,12 @@ def test_include_takes_one_name_and_refuses_a_misspelt_one():
 def test_unknown_names_suggests_spellings_for_a_users_own_pipeline():
     model = make_pipeline(FilmColumns()).fit(TABLE)
     slate = pd.DataFrame(
-        {"studios": ["Pixar|Sony|Univeral"], "cast": "Ryan Meg|Tom Hank"}
+        {"studios": ["Pixar|Sony|Twenteth"], "cast": "Ryan Meg|Tom Hank"}
     )
     found = unknown_names(model, slate, k=1).set_index("name")["nearest"].str[0]
     assert found.to_dict() == {
         "Sony": "Sony Pictures Classics",
-        "Univeral": "Universal Pictures",
+        "Twenteth": "Twentieth Century Fox",
         "Ryan Meg": "Meg Ryan",
         "Tom Hank": "Tom Hanks",
     }
