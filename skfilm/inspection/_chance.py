@@ -7,16 +7,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from skfilm._fitted import unwrap
-from skfilm.table._validation import as_numbers
+from skfilm.table._validation import as_frame, as_numbers
 
 
-def chance_above(model: Any, films: pd.DataFrame, amount: Any) -> NDArray[np.float64]:
+def chance_above(model: Any, films: Any, amount: Any) -> NDArray[np.float64]:
     """Return each film's chance of passing an amount of revenue, or a rating.
 
     Parameters
     ----------
     model : estimator
-        A fitted box-office or personal regressor, or a search over one.
+        A fitted box-office or personal regressor, any Pipeline that ends in
+        ``RevenueRegressor``, or a search over one.
     films : DataFrame
         The films to judge.
     amount : float or array-like of shape (n_films,)
@@ -44,6 +45,7 @@ def chance_above(model: Any, films: pd.DataFrame, amount: Any) -> NDArray[np.flo
         needs="predict_chance_above",
         source="make_box_office_regressor or make_personal_regressor",
     )
+    films = as_frame(films)
     amounts = as_numbers(pd.Series(amount, name="amount"))
     if np.ndim(amount) > 0 and len(amounts) != len(films):
         raise ValueError(

@@ -7,12 +7,21 @@ import numpy as np
 import pandas as pd
 from sklearn.base import is_classifier
 from sklearn.utils import check_scalar
+from sklearn.utils.validation import check_is_fitted
 
-from skfilm._fitted import unwrap
+from skfilm._fitted import last_step, unwrap
+from skfilm.inspection._forecasts import as_slate_table, columns_read, with_columns
 from skfilm.inspection._similarity import nearest_films
+from skfilm.table._columns import FilmColumns
+from skfilm.table._schema import PREPRODUCTION_COLUMNS
+from skfilm.table._validation import as_frame
+
+_Tables = tuple[pd.DataFrame, pd.DataFrame, dict[str, Any]]
 
 
-def comparables(model: Any, films: pd.DataFrame, k: int = 5) -> pd.DataFrame:
+def comparables(
+    model: Any, films: Any, k: int = 5, *, past: Any = None
+) -> pd.DataFrame:
     """Return the training films most like each film, with what they earned.
 
     Likeness is judged on the columns that the model reads: shared genres, words and
@@ -22,11 +31,15 @@ def comparables(model: Any, films: pd.DataFrame, k: int = 5) -> pd.DataFrame:
     Parameters
     ----------
     model : estimator
-        A fitted box-office regressor or default classifier, or a search over one.
+        A fitted box-office or rating model, or a search over one. With ``past``, any
+        fitted model of a film table.
     films : DataFrame
         The films to find comparables for.
     k : int, default=5
         How many to find for each.
+    past : DataFrame, default=None
+        The films to search, with their ``revenue`` or ``rating``. By default, those
+        that the model was fitted on, if it keeps them.
 
     Returns
     -------
@@ -50,12 +63,12 @@ def comparables(model: Any, films: pd.DataFrame, k: int = 5) -> pd.DataFrame:
     41  Remake  Film 42
     """
     check_scalar(k, "k", Integral, min_val=1)
-    prepare, last = unwrap(
-        model,
-        needs="films_",
-        source="make_box_office_regressor, or the default make_box_office_classifier",
-    )
-    slate, past = prepare(films), last.films_
+    check_is_fitted(model)
+    films = as_slate_table(films)
+    if past is None:
+        slate, past, results = _training_films(model, films)
+    else:
+        slate, past, results = _given_films(model, films, as_frame(past))
     positions, similarity = nearest_films(slate, past, k, earlier_only=True)
     rows, ranks = np.nonzero(np.isfinite(similarity))
     found = positions[rows, ranks]
@@ -68,8 +81,26 @@ def comparables(model: Any, films: pd.DataFrame, k: int = 5) -> pd.DataFrame:
         for name in ("title", "year", "budget")
         if name in past
     }
-    if is_classifier(last):
-        table["class"] = last.classes_[last.outcomes_[found]]
-    else:
-        table[last.outcome_name] = last.outcomes_[found]
+    table |= {name: values[found] for name, values in results.items()}
     return pd.DataFrame(table, index=slate.index[rows])
+
+
+def _training_films(model: Any, films: pd.DataFrame) -> _Tables:
+    """Return the slate and the past films, in one form, and those films' results."""
+    if not hasattr(last_step(model), "films_"):
+        raise TypeError(
+            f"A {type(last_step(model)).__name__} doesn't keep its training films, as "
+            "make_box_office_regressor does. Pass them as past=."
+        )
+    prepare, last = unwrap(model, needs="films_", source="make_box_office_regressor")
+    if is_classifier(last):
+        return prepare(films), last.films_, {"class": last.classes_[last.outcomes_]}
+    return prepare(films), last.films_, {last.outcome_name: last.outcomes_}
+
+
+def _given_films(model: Any, films: pd.DataFrame, past: pd.DataFrame) -> _Tables:
+    read = {*columns_read(model, past), "year", "release_date"}
+    gate = FilmColumns(exclude=[c for c in PREPRODUCTION_COLUMNS if c not in read])
+    clean = gate.fit_transform(past)
+    results = {name: past[name].array for name in ("revenue", "rating") if name in past}
+    return gate.transform(with_columns(films, gate.columns_)), clean, results

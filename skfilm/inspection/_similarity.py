@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.utils import gen_batches
 
+from skfilm.table._names import read_credits
 from skfilm.table._time import release_span, release_year
+from skfilm.table._validation import as_amounts
 from skfilm.table._words import CONTENT_WORDS
-from skfilm.tabular._labels import MultiLabelBinarizer
+from skfilm.text._terms import TermWeights
 
 # How much sharing all of a column counts. Few films share many words or actors, so
 # those weigh more than they seem to.
@@ -56,7 +57,7 @@ def _similarities(
         _vectors(films, candidates, name) for name in _WEIGHTS if name in candidates
     ]
     blocks.append(
-        (sparse.csr_matrix((len(films), 1)), sparse.csr_matrix((len(candidates), 1)))
+        (sparse.csr_array((len(films), 1)), sparse.csr_array((len(candidates), 1)))
     )
     ours, theirs = (
         sparse.hstack(side, format="csr") for side in zip(*blocks, strict=True)
@@ -71,7 +72,7 @@ def _similarities(
         _, own_eras, other_eras = scales[-1]
         own_eras[np.isnan(own_eras)] = np.nanmax(other_eras, initial=0)
     # A film is perfectly like itself, however few of its cells are filled.
-    most = np.asarray(ours.power(2).sum(axis=1)).ravel()
+    most = ours.power(2).sum(axis=1)
     most += sum(weight * ~np.isnan(own) for weight, own, _ in scales)
     opens, opened = release_span(films)[0], release_span(candidates)[1]
 
@@ -82,25 +83,27 @@ def _similarities(
         batch /= np.maximum(most[rows, None], 1e-9)
         if earlier_only:
             batch[opened >= opens[rows, None]] = -np.inf
-        yield batch
+        yield np.minimum(batch, 1)  # The weights are rounded to float32.
 
 
 def _vectors(
     films: pd.DataFrame, candidates: pd.DataFrame, column: str
 ) -> tuple[Any, Any]:
     """Return both tables' TF-IDF vectors of a column, so that rare names count most."""
-    sides = [films[column], candidates[column]]
-    if column == "synopsis":
-        sides = [side.map(CONTENT_WORDS) for side in sides]
-    labels = MultiLabelBinarizer(sparse_output=True).fit(sides[1])
-    ours, theirs = map(labels.transform, sides)
-    if theirs.shape[1] == 0:
-        return ours, theirs
-    rarity, weight = TfidfTransformer().fit(theirs), np.sqrt(_WEIGHTS[column])
-    return weight * rarity.transform(ours), weight * rarity.transform(theirs)
+    ours, theirs = (_terms(table[column]) for table in (films, candidates))
+    rarity, weight = TermWeights(1, pieces=False), np.sqrt(_WEIGHTS[column])
+    fitted = weight * rarity.fit_transform(theirs)
+    return weight * rarity.transform(ours), fitted
+
+
+def _terms(cells: pd.Series) -> pd.Series:
+    """Return each cell as a list of its names, or of a synopsis's words."""
+    is_text = cells.name == "synopsis"
+    names = read_credits(CONTENT_WORDS.split_column(cells) if is_text else cells)
+    return pd.Series(names.lists(), dtype=object)
 
 
 def _position(films: pd.DataFrame, column: str) -> NDArray[np.float64]:
     if column == "budget":
-        return np.log(films["budget"].to_numpy())
+        return np.log(as_amounts(films["budget"]))
     return release_year(films) / _ERA_YEARS

@@ -3,15 +3,19 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator
 
-from skfilm._fitted import best_estimator
+from skfilm.inspection._forecasts import (
+    as_slate_table,
+    film_titles,
+    predict_quantiles,
+    range_levels,
+)
 from skfilm.metrics._box_office import log_error
 from skfilm.model_selection._backtest import Backtest
-from skfilm.plotting._fonts import font_families
+from skfilm.plotting._amounts import label_amounts
+from skfilm.plotting._fonts import with_fonts
 from skfilm.plotting._style import (
     ACCENT_COLOR,
     GUIDE_COLOR,
@@ -24,10 +28,11 @@ from skfilm.table._validation import as_numbers
 
 def plot_slate(
     model: Any,
-    films: pd.DataFrame,
+    films: Any,
     *,
     coverage: float = 0.8,
     max_films: int = 30,
+    unit: str = "",
     ax: Axes | None = None,
 ) -> Axes:
     """Plot each film's forecast and range, the largest first, with its budget.
@@ -42,6 +47,8 @@ def plot_slate(
         The chance that a film lands in its range.
     max_films : int, default=30
         How many of the largest to show.
+    unit : str, default=""
+        What the amounts are in: a symbol such as ``"$"``, or a word.
     ax : Axes, default=None
         Where to draw.
 
@@ -54,8 +61,8 @@ def plot_slate(
     >>> model = make_box_office_regressor().fit(films[:95], films["revenue"][:95])
     >>> ax = plot_slate(model, films[95:])
     """
-    tail = (1 - coverage) / 2
-    forecasts = best_estimator(model).predict(films, quantiles=[tail, 0.5, 1 - tail])
+    films = as_slate_table(films)
+    forecasts = predict_quantiles(model, films, range_levels(coverage))
     shown = np.argsort(forecasts[:, 1])[-max_films:]
     low, median, high = forecasts[shown].T
     rows = np.arange(len(shown))
@@ -81,26 +88,25 @@ def plot_slate(
             color=ACCENT_COLOR,
             label="budget",
         )
-    titles = films.get("title", films.index.to_series()).iloc[shown].fillna("")
-    labels = [plain_text(title) for title in titles]
-    ax.set_yticks(rows, labels, fontfamily=font_families(labels))
-    is_all = len(shown) == len(films)
-    ax.set_xlabel(
-        "Forecast revenue" + ("" if is_all else f", top {len(shown)} of {len(films)}")
-    )
+    ax.set_yticks(rows, [plain_text(title) for title in film_titles(films.iloc[shown])])
     ax.set(xscale="log", ylim=(-0.7, len(shown) - 0.3))
-    _label_in_dollars(ax.xaxis)
+    top = f", top {len(shown)} of {len(films)}" * (len(shown) < len(films))
+    label_amounts(ax.xaxis, f"Forecast revenue{top}", unit)
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
-    return ax
+    return with_fonts(ax)
 
 
-def plot_forecasts(y_true: Any, y_pred: Any, *, ax: Axes | None = None) -> Axes:
+def plot_forecasts(
+    y_true: Any, y_pred: Any, *, unit: str = "", ax: Axes | None = None
+) -> Axes:
     """Plot actual revenue against the forecast, on log scales.
 
     Parameters
     ----------
     y_true, y_pred : array-like of shape (n_films,)
         Actual and forecast revenue.
+    unit : str, default=""
+        What the amounts are in: a symbol such as ``"$"``, or a word.
     ax : Axes, default=None
         Where to draw.
 
@@ -129,15 +135,11 @@ def plot_forecasts(y_true: Any, y_pred: Any, *, ax: Axes | None = None) -> Axes:
     opacity = np.clip(15 / np.sqrt(len(actual)), 0.1, 0.9)
     ax.scatter(forecast, actual, s=12, color=MAIN_COLOR, alpha=opacity, lw=0)
     ax.set(xscale="log", yscale="log", xlim=ends, ylim=ends)
-    ax.set(
-        xlabel="Forecast",
-        ylabel="Actual",
-        title=f"Typically off by a factor of {factor:.1f}",
-    )
-    _label_in_dollars(ax.xaxis)
-    _label_in_dollars(ax.yaxis)
+    ax.set_title(f"Typically off by a factor of {factor:.1f}")
+    label_amounts(ax.xaxis, "Forecast", unit)
+    label_amounts(ax.yaxis, "Actual", unit)
     ax.legend(loc="upper left", frameon=False)
-    return ax
+    return with_fonts(ax)
 
 
 def plot_backtest(result: Backtest, *, ax: Axes | None = None) -> Axes:
@@ -170,16 +172,4 @@ def plot_backtest(result: Backtest, *, ax: Axes | None = None) -> Axes:
     ax.set_ylim(bottom=0)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.legend(lines, names, loc="lower left", frameon=False)
-    return ax
-
-
-def _label_in_dollars(axis: Axis) -> None:
-    low, high = axis.get_view_interval()
-    axis.set_major_locator(LogLocator(subs=(1,) if high / low > 300 else (1, 3)))
-    axis.set_major_formatter(FuncFormatter(_dollars))
-    axis.set_minor_formatter(NullFormatter())
-
-
-def _dollars(amount: float, position: int) -> str:
-    thousands = int(np.clip(np.log10(amount) // 3, 0, 3))
-    return plain_text(f"${amount / 1000**thousands:g}{['', 'K', 'M', 'B'][thousands]}")
+    return with_fonts(ax)

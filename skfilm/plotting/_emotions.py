@@ -10,6 +10,7 @@ from PIL import ImageOps
 from sklearn.utils import check_scalar
 
 from skfilm.image._pictures import as_pictures, load_picture
+from skfilm.plotting._fonts import with_fonts
 from skfilm.plotting._style import MAIN_COLOR, get_axes, plain_text
 
 _MOST_PICTURES = 60
@@ -82,4 +83,4 @@ def plot_emotions(
             )
     ax.set(xlim=(0, width), ylim=(height + _LINE / 10, 0))
     ax.set_axis_off()
-    return ax
+    return with_fonts(ax)

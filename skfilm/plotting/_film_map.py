@@ -14,11 +14,11 @@ from sklearn.base import clone
 from sklearn.manifold import TSNE
 from sklearn.utils import check_array, check_random_state
 
-from skfilm.plotting._fonts import font_families
+from skfilm.plotting._fonts import with_fonts
 from skfilm.plotting._style import MAIN_COLOR, get_axes, plain_text
 from skfilm.table._cells import parse_lists
 from skfilm.table._schema import NUMBER_COLUMNS
-from skfilm.table._validation import as_amounts, as_numbers
+from skfilm.table._validation import as_amounts, as_frame, as_numbers
 
 _LABEL_COLORS = [f"C{n}" for n in (0, 1, 2, 3, 4, 5, 6, 8, 9)]  # C7 is grey
 _BLANK_COLOR = "#cccccc"
@@ -73,6 +73,7 @@ def plot_film_map(
     >>> films = make_films(30)
     >>> ax = plot_film_map(GraphNode2Vec().fit(films), films, color="genres")
     """
+    films = as_frame(films)
     titles = [titles] if isinstance(titles, str) else list(titles)
     for column in (color, "title" if titles else None):
         if column is not None and column not in films:
@@ -113,7 +114,7 @@ def plot_film_map(
     ax.set_axis_off()  # the coordinates mean nothing
     if len(rows) < len(films):
         ax.set_title(f"{len(rows):,} of {len(films):,} films", fontsize="medium")
-    return ax
+    return with_fonts(ax)
 
 
 def _sample(
@@ -163,7 +164,6 @@ def _color_by_label(ax: Axes, points: NDArray[Any], column: pd.Series) -> None:
         handles,
         texts,
         title=plain_text(column.name),
-        prop={"family": font_families(texts)},
         loc="center left",
         bbox_to_anchor=(1, 0.5),
         frameon=False,
@@ -173,7 +173,6 @@ def _color_by_label(ax: Axes, points: NDArray[Any], column: pd.Series) -> None:
 
 def _name_films(ax: Axes, points: NDArray[Any], titles: pd.Series) -> None:
     texts = [plain_text(title) for title in titles]
-    families = font_families(texts)
     ax.scatter(points[:, 0], points[:, 1], s=30, facecolors="none", edgecolors="black")
     for text, point in zip(texts, points, strict=True):
         ax.annotate(
@@ -183,6 +182,5 @@ def _name_films(ax: Axes, points: NDArray[Any], titles: pd.Series) -> None:
             textcoords="offset points",
             horizontalalignment="center",
             fontsize="small",
-            fontfamily=families,
             path_effects=[withStroke(linewidth=2.5, foreground="white")],
         )

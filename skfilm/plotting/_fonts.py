@@ -1,4 +1,8 @@
-"""Fonts for labels, such as Chinese ones, that matplotlib's own font can't draw."""
+"""Fonts for labels, such as Chinese ones, that matplotlib's own font can't draw.
+
+matplotlib falls back only on the families that it is given, so at its defaults such a
+label is a row of boxes even where the system has a font for it.
+"""
 
 import warnings
 from collections.abc import Iterable
@@ -6,12 +10,23 @@ from contextlib import suppress
 
 import matplotlib as mpl
 from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.text import Text
 
 # It has a placeholder for everything. Naming it stops a warning for each character.
 _PLACEHOLDERS = "Last Resort High-Efficiency"
 
 
-def font_families(labels: Iterable[str]) -> list[str]:
+def with_fonts(ax: Axes) -> Axes:
+    """Give the finished axes' texts the fonts that they need, and return the axes."""
+    texts = [text for text in ax.findobj(Text) if not text.get_text().isascii()]
+    families = _font_families(text.get_text() for text in texts)
+    for text in texts:
+        text.set_fontfamily(families)
+    return ax
+
+
+def _font_families(labels: Iterable[str]) -> list[str]:
     """Return the user's font families, then installed ones that the labels need.
 
     If some characters have no font at all, warn once.
@@ -43,7 +58,7 @@ def font_families(labels: Iterable[str]) -> list[str]:
         "No installed font has all the characters of these labels. For Chinese, "
         "install Noto Sans CJK (on Debian or Ubuntu: apt install fonts-noto-cjk), and "
         "restart Python.",
-        stacklevel=3,
+        stacklevel=4,
     )
     return [*families, _PLACEHOLDERS]
 
@@ -55,5 +70,5 @@ def _drawn_by(path: str, characters: set[str]) -> set[str]:
     }
 
 
-def _plain_first(path: str) -> tuple[bool, str]:
-    return "serif" in path.lower(), path
+def _plain_first(path: str) -> tuple[bool, bool, str]:
+    return "serif" in path.lower(), "regular" not in path.lower(), path

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from skfilm.plotting._fonts import font_families
+from skfilm.plotting._fonts import with_fonts
 from skfilm.plotting._style import (
     ACCENT_COLOR,
     GUIDE_COLOR,
@@ -68,11 +68,11 @@ def plot_genre_scores(
     ax.hlines(rows, precision, recall, color=GUIDE_COLOR, linewidth=1)
     ax.plot(precision, rows, "o", color=MAIN_COLOR, markersize=7, label="Precision")
     ax.plot(recall, rows, "D", color=ACCENT_COLOR, markersize=4.5, label="Recall")
-    ax.set_yticks(rows, labels, fontfamily=font_families(labels))
+    ax.set_yticks(rows, labels)
     ax.set(xlim=(-0.02, 1.02), ylim=(len(rows) - 0.4, -0.6))
     ax.grid(alpha=0.2)
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
     counts = ax.secondary_yaxis("right")
     counts.set_yticks(rows, [f"{n_films:,}" for n_films in support])
     counts.set_ylabel("Films (support)")
-    return ax
+    return with_fonts(ax)

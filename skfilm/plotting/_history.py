@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
-from sklearn.pipeline import Pipeline
 
+from skfilm._fitted import last_step
 from skfilm.plotting._style import ACCENT_COLOR, MAIN_COLOR, get_axes
 
 
@@ -49,11 +49,10 @@ def plot_history(model: Any, *, ax: Axes | None = None) -> Axes:
 
 
 def _find_history(model: Any) -> dict[str, list[float]]:
+    model = last_step(model)
     if hasattr(model, "history_"):
         return model.history_
-    if isinstance(model, Pipeline):
-        return _find_history(model[-1])
-    for inner in ("best_estimator_", "estimator_", "regressor_"):
+    for inner in ("model_", "learner_", "estimator_", "regressor_"):
         if hasattr(model, inner):
             return _find_history(getattr(model, inner))
     raise ValueError(

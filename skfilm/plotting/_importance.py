@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from skfilm.plotting._fonts import with_fonts
 from skfilm.plotting._style import GUIDE_COLOR, MAIN_COLOR, get_axes, plain_text
 
 
@@ -53,4 +54,4 @@ def plot_importance(
     ax.barh(rows, mean, xerr=spread, color=MAIN_COLOR, ecolor=GUIDE_COLOR)
     ax.set_yticks(rows, [plain_text(list(columns)[position]) for position in order])
     ax.set_xlabel("Fall in score when the column is shuffled")
-    return ax
+    return with_fonts(ax)

@@ -1,0 +1,152 @@
+"""A film's forecast with one decision changed."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skfilm.inspection._forecasts import (
+    as_one_film,
+    check_regressor,
+    columns_read,
+    has_quantiles,
+    is_revenue,
+    predict,
+    predict_quantiles,
+    range_levels,
+    with_columns,
+)
+from skfilm.table._spelling import nearest_names
+from skfilm.table._time import parse_dates, year_of
+
+# docs/benchmarks/slates.md: below these, models of different films often disagree on
+# the direction of a change.
+_LEAST_RATIO = 1.2
+_LEAST_RATING_CHANGE = 0.02  # Of the rating itself, so that any scale is served.
+
+
+def what_if(
+    model: Any, film: Any, changes: Mapping[str, Any], *, coverage: float = 0.8
+) -> pd.DataFrame:
+    """Forecast a film with other leads, directors, budgets or dates, one at a time.
+
+    The answers are associations: a larger budget shows what films with such a budget
+    earned, not what the money would buy.
+
+    Parameters
+    ----------
+    model : estimator
+        A fitted regressor of revenue or rating, or a search over one.
+    film : DataFrame of one row, Series or dict
+        The film as it stands.
+    changes : mapping
+        From a column to its alternatives. Each replaces the whole cell, so give a cast
+        in full, as a list or joined by bars. None means undecided. A new
+        ``release_date`` moves the ``year`` with it, and a new ``year`` the date.
+    coverage : float, default=0.8
+        The chance that the film lands in its range.
+
+    Returns
+    -------
+    DataFrame
+        One row an alternative: its ``column`` and ``value``; the ``forecast``, and its
+        range from ``low`` to ``high`` if the model gives one; its ``ratio`` to the
+        forecast of the film as it stands; and a ``verdict``. That is "too small to
+        trust" within a factor of 1.2 in revenue, or 2% of a rating, and otherwise
+        "associated with more" or "associated with less".
+
+    Examples
+    --------
+    >>> from skfilm import make_box_office_regressor
+    >>> from skfilm.datasets import make_films
+    >>> from skfilm.inspection import what_if
+    >>> films = make_films(200)
+    >>> model = make_box_office_regressor().fit(films[:199], films["revenue"][:199])
+    >>> film = films[199:].assign(budget=1e7)
+    >>> what_if(model, film, {"budget": [1e7, 5e7]})[["column", "value", "verdict"]]
+       column       value               verdict
+    0  budget  10000000.0    too small to trust
+    1  budget  50000000.0  associated with more
+    """
+    check_regressor(model)
+    levels = range_levels(coverage)
+    film = as_one_film(film)
+    if not isinstance(changes, Mapping) or not changes:
+        raise ValueError(
+            "changes must map a column to its alternatives, such as "
+            f"{{'budget': [2e7, 5e7]}}, but got {changes!r:.60}."
+        )
+    columns = columns_read(
+        model, with_columns(film, ["sequel"] * ("sequel" in changes))
+    )
+    trials = _alternatives(changes, columns)
+    films = _changed(with_columns(film, list(changes)), trials)
+
+    if has_quantiles(model):
+        low, forecast, high = predict_quantiles(model, films, levels).T
+    else:
+        forecast = predict(model, films)
+        low = high = np.full(len(films), np.nan)
+    least, most = too_small_between(forecast[0], is_revenue(model, forecast))
+    table = pd.DataFrame(trials, columns=["column", "value"], dtype=object)
+    return table.astype({"column": "str"}).assign(
+        forecast=forecast[1:],
+        low=low[1:],
+        high=high[1:],
+        ratio=forecast[1:] / forecast[0],
+        verdict=np.select(
+            [forecast[1:] > most, forecast[1:] < least],
+            ["associated with more", "associated with less"],
+            "too small to trust",
+        ),
+    )
+
+
+def _alternatives(
+    changes: Mapping[str, Any], columns: list[str]
+) -> list[tuple[str, Any]]:
+    """Return each column with each of its alternatives."""
+    trials = []
+    for column, values in changes.items():
+        if column not in columns:
+            near = nearest_names([str(column)], columns)[str(column)]
+            raise ValueError(
+                f"changes names {column!r}, which the model doesn't read. "
+                + (f"Did you mean {near[0]!r}?" if near else f"It reads {columns}.")
+            )
+        values = list(values) if pd.api.types.is_list_like(values) else [values]
+        if not values:
+            raise ValueError(f"changes gives no alternative for {column!r}. Add one.")
+        trials += [(column, value) for value in values]
+    return trials
+
+
+def _changed(film: pd.DataFrame, trials: list[tuple[str, Any]]) -> pd.DataFrame:
+    """Return the film as it stands, and then with each change."""
+    cells = film.astype(object).iloc[0].to_dict()
+    rows = [cells, *({**cells, column: value} for column, value in trials)]
+    films = pd.DataFrame(rows)
+    if "release_date" not in films:
+        return films
+    dates = parse_dates(films["release_date"])
+    if pd.api.types.is_datetime64_any_dtype(film["release_date"]):
+        films["release_date"] = dates.astype("datetime64[s]")
+    if "year" not in films:
+        return films
+    years = year_of(dates)
+    for row, (column, value) in enumerate(trials, start=1):
+        if column == "release_date" and years[row] != years[0] and years[row] > 0:
+            rows[row]["year"] = years[row]
+        elif column == "year" and not (pd.isna(value) or np.isnat(dates[0])):
+            moved = pd.Timestamp(dates[0]) + pd.DateOffset(year=int(value))
+            films.loc[row, "release_date"] = f"{moved:%Y-%m-%d}"
+    return films.assign(year=[row["year"] for row in rows])
+
+
+def too_small_between(forecast: float, is_amount: bool) -> tuple[float, float]:
+    """Return the ends of the band that can't be told from a forecast."""
+    if is_amount:
+        return forecast / _LEAST_RATIO, forecast * _LEAST_RATIO
+    change = _LEAST_RATING_CHANGE * abs(forecast)
+    return forecast - change, forecast + change
