@@ -3,6 +3,7 @@ from ._check_films import check_films as check_films
 from ._comparables import comparables as comparables
 from ._explain import explain as explain
 from ._names import unknown_names as unknown_names
+from ._outcomes import slate_outcomes as slate_outcomes
 from ._recommend import recommend as recommend
 from ._simulate import simulate as simulate
 from ._what_if import what_if as what_if
