@@ -7,4 +7,5 @@ from ._film_map import plot_film_map as plot_film_map
 from ._genres import plot_genre_scores as plot_genre_scores
 from ._history import plot_history as plot_history
 from ._importance import plot_importance as plot_importance
+from ._slate_profit import plot_slate_profit as plot_slate_profit
 from ._what_if import plot_what_if as plot_what_if
