@@ -50,14 +50,35 @@ def load_vectors(source: VectorSource) -> KeyedVectors:
     return _download(source)
 
 
-def find_rows(vectors: KeyedVectors, words: Iterable[str]) -> np.ndarray:
-    """Return each word's row in ``vectors.vectors``, or -1 for a word that has none.
+class WordRows(dict[str, int]):
+    """Each word's row in ``vectors.vectors``, or -1; a word is looked for only once.
 
     The tokenizer gives lower case, and some sets hold only "Madrid" or "FBI".
     """
-    row = vectors.key_to_index.get
-    rows = [row(word, row(word.capitalize(), row(word.upper(), -1))) for word in words]
-    return np.array(rows, dtype=np.intp)
+
+    def __init__(self, vectors: KeyedVectors) -> None:
+        self._row = vectors.key_to_index.get
+
+    def __missing__(self, word: str) -> int:
+        row = self._row
+        found = self[word] = row(word, row(word.capitalize(), row(word.upper(), -1)))
+        return found
+
+
+def find_rows(vectors: KeyedVectors, words: Iterable[str]) -> np.ndarray:
+    """Return each word's row in ``vectors.vectors``, or -1 for a word that has none."""
+    return np.fromiter(map(WordRows(vectors).__getitem__, words), dtype=np.intp)
+
+
+def check_some_word_matches(vectors: KeyedVectors, words: Iterable[str]) -> None:
+    """Refuse pretrained vectors that have none of the words, if there are any words."""
+    rows = WordRows(vectors)
+    if not any(rows[word] >= 0 for word in words) and rows:
+        raise ValueError(
+            f"vectors has none of the texts' words, such as {list(rows)[:3]}. Its keys "
+            f"look like {vectors.index_to_key[:3]}. Use vectors of the texts' "
+            "language, whose keys are plain words."
+        )
 
 
 @loaded_once

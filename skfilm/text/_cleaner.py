@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import Tags
 
+from skfilm._fitting import all_or_nothing
 from skfilm.table._column_step import ColumnStep
 from skfilm.table._words import Tokenizer, as_texts
 
@@ -58,6 +59,7 @@ class TextCleaner(ColumnStep):
         self.min_length = min_length
         self.keep_digits = keep_digits
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Check the parameters and the column. Nothing is learnt from the texts."""
         self._tokenizer()
