@@ -1,24 +1,28 @@
 """A person's export in, their rated films out."""
 
 from collections.abc import Mapping
-from pathlib import PurePosixPath
 from typing import Any, Literal
 
 import pandas as pd
 
-from skfilm.datasets._read_films import read_film_table
+from skfilm.datasets._read_films import read_catalogue
 from skfilm.datasets._reading._catalogue import add_catalogue
 from skfilm.datasets._reading._combine import finish, stack
 from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._exports import (
-    OTHER_TITLE,
+    FILM_ADDRESS,
+    ORIGINAL_TITLE,
     RATING_COLUMNS,
     split_rated,
     to_ratings,
 )
 from skfilm.datasets._reading._files import File
-from skfilm.datasets._reading._movielens import is_movielens, read_movielens
-from skfilm.datasets._reading._sources import load_tables, open_sources
+from skfilm.datasets._reading._movielens import (
+    join_films,
+    movielens_edition,
+    read_movielens,
+)
+from skfilm.datasets._reading._sources import load_tables, open_sources, top_files
 from skfilm.table._matching import remember_watched
 
 _LETTERBOXD_FILES = ("ratings.csv", "diary.csv", "watched.csv")
@@ -35,8 +39,9 @@ def read_ratings(
     on_bad_rows: Literal["error", "skip"] = "error",
     sheet: str | None = None,
     encoding: str | None = None,
+    currency: str = "USD",
 ) -> pd.DataFrame:
-    r"""Read ratings from IMDb, Letterboxd, MovieLens or a person's own list.
+    r"""Read ratings from IMDb, Letterboxd, TMDB, Trakt, MovieLens or one's own list.
 
     Series, episodes and entries with no rating are left out, and a film that was rated
     twice keeps its latest rating. Films that were watched but not rated travel in the
@@ -49,12 +54,14 @@ def read_ratings(
         MovieLens's.
     catalogue : DataFrame or path, optional
         A film table. Films are matched to it by IMDb id, else by title and year, and
-        gain its columns. Unmatched films stay, and are counted.
+        gain its columns. Unmatched films stay, and are listed.
     scale : float, optional
         The best possible rating, for a list that doesn't show it.
     columns, dayfirst, decimal, on_bad_rows, sheet, encoding
         As in `read_films`, for `path`. `columns` may also name ``user_rating``,
         ``rated_on`` and ``user``.
+    currency : str, default="USD"
+        As in `read_films`, for `path` and `catalogue`.
 
     Returns
     -------
@@ -88,18 +95,18 @@ def read_ratings(
             f"scale is the best possible rating, such as 5, not {scale!r}."
         )
     context = ReadContext(
-        columns or {}, dayfirst, decimal, on_bad_rows, sheet, encoding
+        columns or {}, dayfirst, decimal, on_bad_rows, sheet, encoding, currency
     )
     if catalogue is not None:
-        catalogue = read_film_table(catalogue, ReadContext(notes=context.notes))
+        catalogue = read_catalogue(catalogue, context)
     sources = open_sources(path)
-    files = _by_bare_name(sources)
+    files = top_files(sources)
 
-    if is_movielens(files):
-        entries, films = read_movielens(files, context)
+    if edition := movielens_edition(files):
+        entries, films = read_movielens(files, edition, context)
         if catalogue is not None:
-            films = add_catalogue(films, catalogue, context)
-        ratings = entries.join(films, on="movieId").drop(columns="movieId")
+            films = add_catalogue(films, catalogue, RATING_COLUMNS, context)
+        ratings = join_films(entries, films.drop(columns=ORIGINAL_TITLE))
         watched = ratings[:0]
     else:
         if "ratings.csv" in files and files.keys() & {"diary.csv", "watched.csv"}:
@@ -109,22 +116,17 @@ def read_ratings(
             entries = stack([to_ratings(table, scale, context) for table in tables])
         ratings, watched = split_rated(entries, context)
         if catalogue is not None:
-            ratings = add_catalogue(ratings, catalogue, context)
+            ratings = add_catalogue(ratings, catalogue, RATING_COLUMNS, context)
 
     for column, dtype in (("title", "str"), ("year", "float64")):
         if column not in ratings:
             ratings[column] = pd.Series(None, ratings.index, dtype)
-    ratings = finish(ratings.drop(columns=OTHER_TITLE, errors="ignore"), RATING_COLUMNS)
+    ratings = ratings.drop(columns=[ORIGINAL_TITLE, FILM_ADDRESS], errors="ignore")
+    ratings = finish(ratings, RATING_COLUMNS)
     if len(watched):
         remember_watched(ratings, watched)
     context.warn()
     return ratings
-
-
-def _by_bare_name(sources: list[pd.DataFrame | list[File]]) -> dict[str, File]:
-    """Return files by name. Of two, the shallower wins: not "deleted/diary.csv"."""
-    files = [file for source in sources if isinstance(source, list) for file in source]
-    return {PurePosixPath(file.name).name.lower(): file for file in reversed(files)}
 
 
 def _letterboxd_entries(files: dict[str, File], context: ReadContext) -> pd.DataFrame:
@@ -138,4 +140,7 @@ def _letterboxd_entries(files: dict[str, File], context: ReadContext) -> pd.Data
     films = pd.MultiIndex.from_frame(entries.filter(["title", "year"]))
     is_new = ~films.isin(films[: len(parts[0])])
     is_new[: len(parts[0])] = True
+    # A diary's addresses aren't those of films, so the others go by title and year.
+    entries[FILM_ADDRESS] = entries.get(FILM_ADDRESS, "")
+    entries.iloc[len(parts[0]) :, entries.columns.get_loc(FILM_ADDRESS)] = ""
     return entries[is_new]

@@ -1,32 +1,41 @@
 """Which of a raw table's columns give which film columns."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
+from itertools import islice
 
 import pandas as pd
 
 from skfilm.datasets._reading._context import ReadContext
-from skfilm.datasets._reading._headers import Meaning, override_of, read_header
-from skfilm.datasets._reading._text import as_text
+from skfilm.datasets._reading._header_names import HEADERS
+from skfilm.datasets._reading._headers import (
+    LOOSE_RANK,
+    Meaning,
+    override_of,
+    read_header,
+    words_of,
+)
+from skfilm.datasets._reading._sites import site_meanings
+from skfilm.datasets._reading._text import MISSING, as_text
 from skfilm.table._names import name_key
-from skfilm.table._schema import LIST_COLUMNS
+from skfilm.table._schema import FILM_COLUMNS, LIST_COLUMNS, NUMBER_COLUMNS
+from skfilm.table._spelling import nearest_names
 
-# Headers that mean something else in an export, which its own header gives away.
-_EXPORTS: dict[str, dict[str, Meaning | None]] = {
-    "letterboxduri": {
-        "date": Meaning("rated_on", 99),
-        "rating": Meaning("user_rating", 0, "/5"),
-        "description": None,
-    },
-    "yourated": {"created": Meaning("rated_on", 99)},
-    "const": {
-        "yourrating": Meaning("user_rating", 0, "/10"),
-        "yourated": Meaning("user_rating", 0, "/10"),
-        "description": None,  # The owner's note on an entry in a list.
-    },
+_N_SEARCHED, _N_SAMPLED = 500, 20
+_CERTIFICATE = re.compile(
+    r"G|PG|PG-13|R|NC-17|U|U/?A|12A|X|TV-\w+|Approved|Not Rated|MA?15\+|.*관람가"
+)
+_NOT_A_NAME = (
+    r"(?i)[\W_]*\d[\W\d_]*(m|k|cr|crores?|million|万|亿)?|[★½☆]+|https?://\S+|"
+    r"true|false|yes|no"
+)
+# The cells that show a column to hold something other than its header says.
+_CONTRARY = {
+    **dict.fromkeys([*LIST_COLUMNS, "title", "synopsis", "collection"], _NOT_A_NAME),
+    **dict.fromkeys(NUMBER_COLUMNS, r"[^\d★½]*|https?://\S+"),
+    "release_date": r"\D*|\$.*|\d+(,\d{3}){2,}",
+    "certificate": r"(?i)\d\.[1-9]\d*|true|false|yes|no",
 }
-_CERTIFICATE = re.compile(r"G|PG|PG-13|R|NC-17|U|UA|12A|X|TV-\w+|Approved")
-_N_SAMPLED = 500
 
 Sources = dict[str, list[tuple[int, Meaning]]]
 
@@ -35,50 +44,120 @@ def choose_columns(
     table: pd.DataFrame, wanted: Collection[str], context: ReadContext
 ) -> Sources:
     """Return, for each wanted column that the table has, its sources by position."""
-    keys = [name_key(header) for header in table.columns]
-    in_export: dict[str, Meaning | None] = {}
-    for telltale, meanings in _EXPORTS.items():
-        if telltale in keys:
-            in_export |= meanings
-
     candidates: Sources = {}
-    for position, (header, key) in enumerate(zip(table.columns, keys, strict=True)):
-        meaning = read_header(header, context)
-        if override_of(header, context) is None:
-            meaning = in_export.get(key, meaning)
-            if key == "rating" and _holds_certificates(table.iloc[:, position]):
-                meaning = Meaning("certificate", 99)
+    for position, meaning in enumerate(_meanings(table, context)):
         if meaning and meaning.column in wanted:
             candidates.setdefault(meaning.column, []).append((position, meaning))
 
     chosen: Sources = {}
     for column, sources in candidates.items():
-        first = min(meaning.rank for _, meaning in sources)
-        best = [source for source in sources if source[1].rank == first]
-        if len(best) > 1 and column not in LIST_COLUMNS:
-            headers = [table.columns[position] for position, _ in best]
-            if first < 0:
-                raise ValueError(
-                    f"columns= maps {headers} to {column!r}, but only columns of "
-                    "names, such as genres, can be merged. Choose one."
-                )
-            context.notes.append(f"Of the columns {headers}, the first gave {column!r}")
-            best = best[:1]
-        chosen[column] = best
+        fitting = [
+            (position, meaning)
+            for position, meaning in sources
+            if meaning.rank < 0 or not _contradicts(table.iloc[:, position], column)
+        ]
+        position, meaning = sources[0]
+        cells = [] if fitting else sample(table.iloc[:, position])
+        # One odd cell proves little, and films are called "1917" or "300".
+        is_few = len(set(cells)) < 2 and column not in (*LIST_COLUMNS, "synopsis")
+        if fitting or is_few or column == "title":
+            chosen[column] = _best_of(fitting or sources, table.columns, context)
+        elif meaning.rank < LOOSE_RANK:
+            context.notes.append(
+                f"{table.columns[position]!r} holds cells like {cells[0][:40]!r}, so "
+                f"it keeps its own name. If it is {column!r}, say so in columns="
+            )
     return chosen
 
 
-def find_column(table: pd.DataFrame, is_like: Callable[[str], object]) -> int | None:
-    """Return the position of the first column whose filled cells all pass a test."""
-    for position in range(table.shape[1]):
-        cells = table.iloc[:, position].iloc[:_N_SAMPLED].tolist()
-        texts = (cell for cell in cells if isinstance(cell, str) and cell)
-        if is_like(next(texts, "")) and all(map(is_like, texts)):
-            return position
-    return None
+def report_near_misses(
+    table: pd.DataFrame, films: pd.DataFrame, context: ReadContext
+) -> None:
+    """Name the unknown headers that resemble a film column which the table lacks."""
+    unknown = {
+        " ".join(words_of(header)): position
+        for position, (header, meaning) in enumerate(
+            zip(table.columns, _meanings(table, context), strict=True)
+        )
+        if meaning is None and override_of(header, context) is None
+    }
+    # An IMDb id is found by its cells, and most columns of posters hold no files.
+    skipped = {*films, "imdb_id", "poster"}
+    absent = [column for column in FILM_COLUMNS if unknown and column not in skipped]
+    for column in absent:
+        names = [" ".join(words_of(name)) for name in HEADERS[column].split(", ")]
+        near = [
+            table.columns[unknown[words]]
+            for words, like in nearest_names(unknown, names, len(names)).items()
+            if any(_is_variant(words, name) for name in like)
+            and not _contradicts(table.iloc[:, unknown[words]], column)
+        ]
+        if near:
+            is_money = column in ("budget", "revenue")
+            context.notes.append(
+                f"No column gave {column!r}. If one of {near} holds it, pass "
+                f"columns={{header: {column!r}}}"
+                + (f", or currency= if it isn't in {context.currency}" * is_money)
+            )
+
+
+def sample(cells: pd.Series) -> list[str]:
+    """Return a column's first few filled cells, as text."""
+    first = islice(cells.array, _N_SEARCHED)
+    scalars = (as_text(cell) for cell in first if pd.api.types.is_scalar(cell))
+    return list(islice((text for text in scalars if text not in MISSING), _N_SAMPLED))
+
+
+def _meanings(table: pd.DataFrame, context: ReadContext) -> list[Meaning | None]:
+    on_site = site_meanings(table.columns)
+    meanings = []
+    for position, header in enumerate(table.columns):
+        meaning = read_header(header, context)
+        if override_of(header, context) is None:
+            meaning = on_site.get(name_key(header), meaning)
+            is_rating = meaning and meaning.column == "rating"
+            if is_rating and _holds_certificates(table.iloc[:, position]):
+                meaning = Meaning("certificate", LOOSE_RANK)
+        meanings.append(meaning)
+    return meanings
+
+
+def _best_of(
+    sources: list[tuple[int, Meaning]], headers: pd.Index, context: ReadContext
+) -> list[tuple[int, Meaning]]:
+    """Return the source with the most usual header, or all of a numbered series."""
+    first = min(meaning.rank for _, meaning in sources)
+    best = [source for source in sources if source[1].rank == first]
+    column = best[0][1].column
+    if column in LIST_COLUMNS:
+        numbers = {i: re.findall(r"\d+", headers[i][:80]) for i, _ in sources}
+        if first >= 0 and any(numbers[position] for position, _ in best):
+            # "Lead actor" goes with "Actor 2".
+            best = [s for s in sources if s in best or s[1].rank >= LOOSE_RANK]
+        return sorted(best, key=lambda source: list(map(int, numbers[source[0]])))
+    if len(best) > 1:
+        tied = [headers[position] for position, _ in best]
+        if first < 0:
+            raise ValueError(
+                f"columns= maps {tied} to {column!r}, but only columns of names, such "
+                "as genres, can be merged. Choose one."
+            )
+        context.notes.append(f"Of the columns {tied}, the first gave {column!r}")
+    return best[:1]
+
+
+def _is_variant(header: str, name: str) -> bool:
+    """Tell "us gross" and "budjet" from "id" and "introduction", which are as near."""
+    is_misspelt = header[:2] == name[:2] and abs(len(header) - len(name)) < 3
+    return is_misspelt or set(name.split()) <= set(header.split())
+
+
+def _contradicts(cells: pd.Series, column: str) -> bool:
+    texts = sample(cells) if column in _CONTRARY else []
+    return 2 * sum(bool(re.fullmatch(_CONTRARY[column], t)) for t in texts) > len(texts)
 
 
 def _holds_certificates(cells: pd.Series) -> bool:
-    texts = set(map(as_text, cells.iloc[:_N_SAMPLED]))
+    texts = sample(cells)
     has_fractions = any(re.search(r"\d[.,]\d", text) for text in texts)
     return any(map(_CERTIFICATE.fullmatch, texts)) and not has_fractions

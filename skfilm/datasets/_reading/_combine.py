@@ -1,6 +1,8 @@
 """Several film tables as one: stacked, or joined by id."""
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from skfilm.datasets._reading._context import ReadContext, file_of
 from skfilm.datasets._reading._text import as_texts
@@ -62,8 +64,8 @@ def _only_adds(table: pd.DataFrame, fullest: pd.DataFrame) -> bool:
     has_crew = "crew" in map(name_key, table)
     is_credits = has_crew and facts <= {"cast", "directors", "writers"}
     has_id = "imdb_id" in table or bool(_own_id(table))
-    is_news = bool(facts) and facts.isdisjoint(_facts_in(fullest))
-    return is_credits or (has_id and is_news)
+    adds_facts = bool(facts) and facts.isdisjoint(_facts_in(fullest))
+    return is_credits or (has_id and adds_facts)
 
 
 def _join(
@@ -104,17 +106,27 @@ def _own_id(table: pd.DataFrame) -> str:
 
 
 def _drop_repeats(films: pd.DataFrame, context: ReadContext) -> pd.DataFrame:
-    """Drop rows that repeat another exactly. Nameless rows may just be alike."""
-    for column in films.columns.intersection(_IDENTITY)[:1]:
-        may_repeat = films[column].duplicated(keep=False).to_numpy()
-        rows = films[may_repeat]
-        is_named = rows.filter(_IDENTITY).notna().any(axis="columns").to_numpy()
-        is_repeat = may_repeat.copy()
-        texts = pd.Series(map(repr, rows.to_numpy(object).tolist()), dtype=object)
-        is_repeat[may_repeat] = texts.duplicated().to_numpy() & is_named
-        if is_repeat.any():
-            context.report(
-                films[column][is_repeat], "Exact repeats of an earlier row, dropped"
-            )
-            return films[~is_repeat]
-    return films
+    """Drop rows that repeat another exactly, and report other repeats of a film."""
+    names = [column for column in films if column in _IDENTITY]
+    if not names or films[names[0]].is_unique:
+        return films
+    may_repeat = films[names[0]].duplicated(keep=False)
+    # Nameless rows may just be alike.
+    may_repeat &= films[names].notna().any(axis="columns")
+    rows = films[may_repeat.to_numpy()]
+    is_exact = _are_repeats(rows)
+    is_again = _are_repeats(rows.filter(FILM_COLUMNS))
+    if "imdb_id" in rows:
+        is_again |= (rows["imdb_id"].duplicated() & rows["imdb_id"].notna()).to_numpy()
+    shown = rows[names[0]]
+    context.report(shown[is_exact], "Exact repeats of an earlier row, dropped")
+    what = "Repeats of an IMDb id or a whole film, in rows that differ, kept"
+    context.report(shown[is_again & ~is_exact], what)
+    is_dropped = may_repeat.to_numpy(copy=True)
+    is_dropped[may_repeat.to_numpy()] = is_exact
+    return films[~is_dropped] if is_exact.any() else films
+
+
+def _are_repeats(rows: pd.DataFrame) -> NDArray[np.bool_]:
+    texts = pd.Series(map(repr, rows.to_numpy(object).tolist()), dtype=object)
+    return texts.duplicated().to_numpy(copy=True)

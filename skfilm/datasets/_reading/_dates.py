@@ -29,7 +29,7 @@ _UNIX_EPOCH = dt.datetime(1970, 1, 1)
 _ISO = r"(19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}:[0-9]{2})?"
 _YEAR = re.compile(r"(?<![\d.])(1[89]\d\d|2[01]\d\d)(?!\d)")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
-_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(
     r"(?:[A-Za-z]+,? )?(\d\d?) ?[-/.] ?(\d\d?) ?[-/.] ?(\d{4}|\d\d)(?:[,T ].*)?"
 )
@@ -37,7 +37,7 @@ _ALL_IN_FIGURES = re.compile(r"\d+[^\w:]+\d+[^\w:]+\d++(?!:)")
 _REMARK = re.compile(r"(?<=.)[(\[].*")
 _SEASON = re.compile(
     r"q[1-4]|h[12]|spring|summer|autumn|fall|winter|early|mid|late|christmas|"
-    r"primavera|verano|otoño|invierno|^\d{4}年(\d\d?月)?$",
+    r"primavera|verano|otoño|invierno|^\d{4}[年년] ?(\d\d?[月월])?$",
     re.IGNORECASE,
 )
 _SPANISH_MONTHS = (
@@ -83,11 +83,12 @@ def parse_years(texts: pd.Series, context: ReadContext) -> pd.Series:
 
 
 def parse_dates(
-    texts: pd.Series, hint: str, context: ReadContext, years: pd.Series | None = None
+    texts: pd.Series, hint: str, context: ReadContext, latest: pd.Series | None = None
 ) -> tuple[pd.Series, pd.Series]:
     """Return a column's whole dates, and its years, which partial dates give too.
 
-    `hint` is any order that the header states. `years` settle two-digit years.
+    `hint` is any order that the header states. `latest` is the last year that each date
+    can be in, where that is known, and settles two-digit years.
     """
     iso = texts.where(texts.str.fullmatch(_ISO))
     dates = pd.to_datetime(
@@ -96,8 +97,8 @@ def parse_dates(
     found = dates.dt.year.astype(float)
     is_other = (dates.isna() & (texts != "")).to_numpy()
     if is_other.any():
-        stated = found[is_other] if years is None else years[is_other]
-        moments = _parse_moments(texts[is_other], hint, stated.tolist(), context)
+        limits = (found if latest is None else latest)[is_other].tolist()
+        moments = _parse_moments(texts[is_other], hint, limits, context)
         dates[is_other] = pd.array([m and m.date for m in moments], "datetime64[us]")
         found[is_other] = np.array([m and m.year for m in moments], float)
         # A column of nothing but years loses nothing.
@@ -108,7 +109,7 @@ def parse_dates(
 
 
 def _parse_moments(
-    texts: pd.Series, hint: str, years: list[float], context: ReadContext
+    texts: pd.Series, hint: str, limits: list[float], context: ReadContext
 ) -> list[_Moment | None]:
     dayfirst = _is_day_first(texts, hint, context)
     # As pandas writes dates in JSON, where 0 is a day like any other.
@@ -126,9 +127,9 @@ def _parse_moments(
     ).tolist()
 
     far_future = dt.date.today().year + _YEARS_AHEAD
-    for position, (moment, stated) in enumerate(zip(moments, years, strict=True)):
+    for position, (moment, limit) in enumerate(zip(moments, limits, strict=True)):
         if moment and moment.year not in _FILM_YEARS:
-            latest = far_future if math.isnan(stated) else int(stated) + 50
+            latest = far_future if math.isnan(limit) else int(limit)
             year = latest - (latest - moment.year) % 100
             moments[position] = _Moment(year, None)
             with suppress(ValueError):  # 29 February '00 isn't a day of 1900.
@@ -198,10 +199,9 @@ def _read_moment(text: str, dayfirst: bool, in_milliseconds: bool) -> _Moment:
         raise ValueError("dateutil would guess at the order")
     else:
         # A part that the text lacks shows as a difference between two defaults.
-        date, again = (
-            _WRITTEN.parse(text, default=default, ignoretz=True)
-            for default in (dt.datetime(4, 1, 1), dt.datetime(8, 3, 2))
-        )
+        date = again = _WRITTEN.parse(text, default=dt.datetime(4, 1, 1), ignoretz=True)
+        if date.year == 4 or 1 in (date.month, date.day):
+            again = _WRITTEN.parse(text, default=dt.datetime(8, 3, 2), ignoretz=True)
         if date.year != again.year:
             raise ValueError("no year")
         if date != again:

@@ -60,7 +60,7 @@ def read_delimited(text: str, name: str, context: ReadContext) -> pd.DataFrame:
         table.index = (table.index + start + 1).rename(f"{name} line")
         return trim(table[1:], table.iloc[0].tolist(), context)
 
-    rows = _split_rows(body, start + 1, separator, name)
+    rows = _split_rows(body, start + 1, separator, name, context)
     headers = rows.pop(start + 1)
     _settle_widths(rows, len(headers), separator, name, context)
     return table_from_rows(headers, rows, f"{name} line", context)
@@ -111,26 +111,51 @@ def _read_regular(body: str, separator: str, width: int) -> pd.DataFrame | None:
 
 
 def _split_rows(
-    body: str, first: int, separator: str, name: str
+    body: str, first: int, separator: str, name: str, context: ReadContext
 ) -> dict[int, list[str]]:
     """Return the rows that aren't blank, by the number of the line that each starts."""
     lines = _LINE.findall(body)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    rows = {}
-    number = first
-    try:
-        with _long_cells():
-            for row in reader:
-                if not is_blank(row):
-                    rows[number] = row
-                number = first + reader.line_num
-    except csv.Error as error:
-        raise ValueError(
-            f"{name} line {number} can't be split into cells ({error}): "
-            f"{lines[number - first][:60]!r}. Close its quotes, and double any inside "
-            f"a cell. A cell may hold {MAX_CELL_LENGTH:,} characters."
-        ) from error
+    rows, skipped = {}, {}
+    start = 0
+    with _long_cells():
+        while start < len(lines):
+            rest = map(lines.__getitem__, range(start, len(lines)))
+            reader = csv.reader(
+                rest, delimiter=separator, skipinitialspace=True, strict=True
+            )
+            try:
+                row = next(reader)
+                n_lines = reader.line_num
+            except csv.Error as error:
+                row, n_lines = _keep_quotes(lines[start], separator), 1
+                if not row and (context.on_bad_rows == "error" or not start):
+                    raise ValueError(
+                        f"{name} line {first + start} can't be split into cells "
+                        f"({error}): {lines[start][:60]!r}. Close its quotes, or pass "
+                        "on_bad_rows='skip' to leave such rows out. A cell may hold "
+                        f"{MAX_CELL_LENGTH:,} characters."
+                    ) from error
+                if not row:
+                    skipped[first + start] = lines[start]
+            if not is_blank(row):
+                rows[first + start] = row
+            start += n_lines
+    unsplit = pd.Series(skipped).rename_axis(f"{name} line")
+    context.report(unsplit, "Rows with an open quote, skipped")
     return rows
+
+
+def _keep_quotes(line: str, separator: str) -> list[str]:
+    """Split a line where a quotation starts an unquoted cell: `"Heat" is a film`."""
+    end = re.escape(separator)
+    quoted = rf'"((?:\\"(?!{end}|$)|[^"]|"")*+)" *'
+    cell = re.compile(rf' *+(?:{quoted}|((?:"[^"]*+"[^{end}"]|(?!"))[^{end}]*+)){end}')
+    line = line.removesuffix("\n") + separator
+    cells, position = [], 0
+    while match := cell.match(line, position):
+        cells.append(match[2] or re.sub(r'["\\]"', '"', match[1] or ""))
+        position = match.end()
+    return cells if position == len(line) else []
 
 
 def _settle_widths(

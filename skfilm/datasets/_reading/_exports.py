@@ -5,8 +5,10 @@ import pandas as pd
 from skfilm.datasets._reading._columns import Sources, choose_columns
 from skfilm.datasets._reading._context import ReadContext, file_of
 from skfilm.datasets._reading._dates import parse_dates
-from skfilm.datasets._reading._films import drop_series, infer_type, parse_films
+from skfilm.datasets._reading._decoration import without_markup
+from skfilm.datasets._reading._films import infer_type, parse_films
 from skfilm.datasets._reading._numbers import parse_ratings
+from skfilm.datasets._reading._series import drop_series
 from skfilm.datasets._reading._text import as_texts
 from skfilm.datasets._reading._units import best_rating
 from skfilm.table._names import name_key
@@ -14,9 +16,11 @@ from skfilm.table._schema import FILM_COLUMNS, IDENTITY_COLUMNS
 
 RATING_COLUMNS = ("title", "year", "user_rating", "rated_on", "user")
 # A second chance of a match in a catalogue that has no ids.
-OTHER_TITLE = "other title"
+ORIGINAL_TITLE = "(original title)"
+# What tells two films of one name and year apart.
+FILM_ADDRESS = "(address)"
 
-_PLAIN_RATING = {"rating", "score", "nota", "puntuacion", "评分"}
+_PLAIN_RATING = {"rating", "score", "nota", "puntuacion", "评分", "평점"}
 # Ours, and FilmAffinity's.
 _OUT_OF_TEN = {"userrating", "notausuario"}
 
@@ -52,9 +56,13 @@ def to_ratings(
         entries["rated_on"], _ = parse_dates(texts, meaning.unit, context)
     for position, _ in sources.get("user", []):
         entries["user"] = infer_type(table.iloc[:, position])
-    for position, header in enumerate(table.columns):
-        if name_key(header) == "originaltitle":
-            entries[OTHER_TITLE] = as_texts(table.iloc[:, position])
+    keys = list(map(name_key, table.columns))
+    if "originaltitle" in keys:
+        texts = as_texts(table.iloc[:, keys.index("originaltitle")])
+        entries[ORIGINAL_TITLE] = without_markup(texts)
+    # In a diary, the address is that of an entry.
+    if "letterboxduri" in keys and {"rewatch", "watcheddate"}.isdisjoint(keys):
+        entries[FILM_ADDRESS] = as_texts(table.iloc[:, keys.index("letterboxduri")])
     return entries
 
 
@@ -74,6 +82,8 @@ def split_rated(
     if "imdb_id" in film:  # A title changes with the language of an export.
         by_name = film.columns.intersection(["title", "year"])
         film[by_name] = film[by_name].where(film["imdb_id"].isna())
+    if FILM_ADDRESS in entries and entries[FILM_ADDRESS].notna().all():
+        film[FILM_ADDRESS] = entries[FILM_ADDRESS].to_numpy()
     order = pd.DataFrame({"rated": is_rated, "on": entries["rated_on"].to_numpy()})
     in_order = order.sort_values(["rated", "on"], na_position="first").index
     is_last = ~film.loc[in_order].duplicated(keep="last").sort_index().to_numpy()

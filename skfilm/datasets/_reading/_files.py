@@ -1,41 +1,31 @@
 """From a path, folder, archive or open file to named bytes."""
 
-import bz2
 import io
-import lzma
 import os
+import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
 
-from isal import igzip, igzip_lib
+from xopen import xopen
 
 MAX_BYTES = 2**30
 MAX_CELLS = 50_000_000
 MAX_COLUMNS = 20_000
 
 ZIP_MAGIC = b"PK\x03\x04"
-_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b": igzip.open,  # Twice as quick as the gzip module.
-    b"BZh9": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-}
-_TABLE_SUFFIXES = {".csv", ".tsv", ".dat", ".json", ".jsonl", ".ndjson", ".xlsx"}
-_TABLE_SUFFIXES |= {".parquet", ".txt"}
-_LITTER = (".", "~$", "readme", "license")
-_DAMAGE: tuple[Any, ...] = (
-    OSError,
-    EOFError,
-    RuntimeError,
-    zlib.error,
-    igzip_lib.IsalError,
-    lzma.LZMAError,
+_TABLE = re.compile(
+    r"(?i)(\.(csv|tsv|txt|dat|jsonl?|ndjson|xls[xm]|parquet)|\bu\.(data|item))(\.|$)"
 )
+_IGNORED = re.compile(r"(?i)(^|/)(\.|~\$|(readme|licen[cs]e)(\.\w+)?$)")
+
+
+class TooLargeError(ValueError):
+    """A file is past one of the limits."""
 
 
 @dataclass
@@ -48,11 +38,13 @@ class File:
     def read(self) -> bytes | str:
         """Return the unpacked content: text if the file was opened as text."""
         content = self.load()
-        for magic, decompress in _DECOMPRESSORS.items():
-            if isinstance(content, bytes) and content.startswith(magic):
-                with unpacking(self.name), decompress(io.BytesIO(content)) as stream:
-                    return _read_within_limit(stream, self.name)
-        return content
+        if isinstance(content, str):
+            return content
+        packed = io.BytesIO(content)
+        with unpacking(self.name), xopen(packed, "rb", threads=0) as stream:
+            return (
+                content if stream is packed else _read_within_limit(stream, self.name)
+            )
 
 
 def list_files(source: Any) -> list[File]:
@@ -65,11 +57,12 @@ def list_files(source: Any) -> list[File]:
             f"Expected a path, an open file or a frame, not {type(source).__name__}."
         )
     elif (path := Path(source).expanduser()).is_dir():
-        files = [
-            File(inner.relative_to(path).as_posix(), partial(_read_path, inner))
-            for inner in path.iterdir()
-            if inner.is_file()
-        ]
+        files = []
+        for inner in path.iterdir():
+            if inner.suffix == ".zip" and _is_table(inner.name):
+                files += list_files(inner)
+            elif inner.is_file():
+                files.append(File(inner.name, partial(_read_path, inner)))
         return _tables_among(files, path.name)
     else:
         name, content = path.name, _read_path(path)
@@ -95,12 +88,13 @@ def open_archive(content: bytes, name: str) -> zipfile.ZipFile:
 
 
 @contextmanager
-def unpacking(name: str, *errors: type[Exception]) -> Iterator[None]:
+def unpacking(name: str) -> Iterator[None]:
     """Turn a library's complaint about a damaged file into our own error."""
-    complaints: tuple[type[Exception], ...] = (*_DAMAGE, zipfile.BadZipFile, *errors)
     try:
         yield
-    except complaints as error:
+    except (TooLargeError, MemoryError):
+        raise
+    except Exception as error:  # Each format's library has errors of its own.
         raise ValueError(
             f"{name} is damaged, cut off or locked ({error}). Fetch it again."
         ) from error
@@ -109,7 +103,7 @@ def unpacking(name: str, *errors: type[Exception]) -> Iterator[None]:
 def check_bytes(n_bytes: int, name: str) -> None:
     """Refuse a file that is too large once unpacked."""
     if n_bytes > MAX_BYTES:
-        raise ValueError(
+        raise TooLargeError(
             f"{name} unpacks to over the limit of {MAX_BYTES:,} bytes. Split it."
         )
 
@@ -117,7 +111,7 @@ def check_bytes(n_bytes: int, name: str) -> None:
 def check_cells(n_rows: int, n_columns: int, name: str) -> None:
     """Refuse a table that a small, sparse file would blow up into."""
     if n_rows * n_columns > MAX_CELLS or n_columns > MAX_COLUMNS:
-        raise ValueError(
+        raise TooLargeError(
             f"{name} has {n_rows:,} rows of {n_columns:,} columns, over the limit of "
             f"{MAX_CELLS:,} cells or {MAX_COLUMNS:,} columns. Split it."
         )
@@ -144,16 +138,17 @@ def _read_member(archive: zipfile.ZipFile, member: str) -> bytes:
         return _read_within_limit(stream, member)
 
 
+def _is_table(name: str) -> bool:
+    return bool(_TABLE.search(name)) and not _IGNORED.search(name)
+
+
 def _tables_among(files: list[File], container: str) -> list[File]:
-    """Keep what may be a table, the shallowest first, without the system's litter."""
-    tables = [
-        file
-        for file in files
-        if _TABLE_SUFFIXES.intersection(PurePosixPath(file.name.lower()).suffixes)
-        and not any(part.startswith(_LITTER) for part in file.name.lower().split("/"))
-    ]
+    """Keep what may be a table, the shallowest first, without hidden files."""
+    tables = [file for file in files if _is_table(file.name)]
     if not tables:
         raise ValueError(
-            f"{container} holds no CSV, xlsx, JSON or Parquet file. Add one."
+            f"{container} holds no CSV, xlsx, JSON or Parquet file, only "
+            f"{[file.name for file in files[:3]]}. Give the path of the table itself, "
+            "or save it in one of those formats."
         )
     return sorted(tables, key=lambda file: (file.name.count("/"), file.name))

@@ -1,5 +1,6 @@
 """From one raw table to a film table."""
 
+import datetime as dt
 import re
 from collections.abc import Callable
 from typing import Any
@@ -7,9 +8,16 @@ from typing import Any
 import pandas as pd
 
 from skfilm.datasets._reading import _text
-from skfilm.datasets._reading._columns import Sources, choose_columns, find_column
+from skfilm.datasets._reading._columns import (
+    Sources,
+    choose_columns,
+    report_near_misses,
+    sample,
+)
 from skfilm.datasets._reading._context import ReadContext
+from skfilm.datasets._reading._currency import currency_name
 from skfilm.datasets._reading._dates import parse_dates, parse_years
+from skfilm.datasets._reading._decoration import without_markup
 from skfilm.datasets._reading._headers import override_of
 from skfilm.datasets._reading._lists import parse_crew, parse_names
 from skfilm.datasets._reading._numbers import (
@@ -18,8 +26,10 @@ from skfilm.datasets._reading._numbers import (
     parse_runtimes,
     parse_votes,
 )
+from skfilm.datasets._reading._series import drop_series
 from skfilm.datasets._reading._text import as_texts
 from skfilm.datasets._reading._units import amount_unit
+from skfilm.datasets._reading._vocabulary import respell_genres
 from skfilm.table._cells import parse_list
 from skfilm.table._names import name_key
 from skfilm.table._schema import FILM_COLUMNS, LIST_COLUMNS
@@ -42,33 +52,20 @@ _MEASURE_PARSERS: dict[str, Callable[[pd.Series, str, ReadContext], pd.Series]] 
     "rating": parse_public_ratings,
     "votes": parse_votes,
 }
-# IMDb's kinds of title that aren't films, in the languages of its site.
-_NOT_A_FILM = re.compile(
-    r"s[eé]rie|[eé]pis[oó]d|folge|game|gioco|juego|jogo|jeu|spiel$|podcast",
-    re.IGNORECASE,
-)
 _IMDB_LINK = re.compile(r"imdb\.com/(\w+/)?title/tt\d|^tt\d{7,}$")
 _YEAR_IN_TITLE = r"^(.+?) ?\(((?:18|19|20)\d\d)\)$"
-_SOUNDS_LIKE = {"budget": "budget|presupuesto", "revenue": "revenue|gross|boxoffice"}
+_GROUPED_NUMBER = r"([1-9][0-9]{0,2}(,[0-9]{3}){0,4}|0)?"
 _PLAIN_NUMBER = r"(-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?)?"
-
-
-def drop_series(table: pd.DataFrame, context: ReadContext) -> pd.DataFrame:
-    """Leave out the series, episodes and games of an IMDb table."""
-    for position, _ in choose_columns(table, ["title_type"], context).get(
-        "title_type", []
-    ):
-        kinds = as_texts(table.iloc[:, position])
-        is_other = kinds.isin([k for k in set(kinds) if _NOT_A_FILM.search(k)])
-        context.report(kinds[is_other], "Series, episodes and games, left out")
-        table = table[~is_other]
-    return table
 
 
 def parse_films(
     table: pd.DataFrame, sources: Sources, context: ReadContext
 ) -> pd.DataFrame:
     """Return the film columns that these sources give, in the film table's order."""
+
+    def texts_at(position: int) -> pd.Series:
+        return without_markup(as_texts(table.iloc[:, position]))
+
     films: dict[str, Any] = {}
     for column, ((position, meaning), *_) in sources.items():
         if column in LIST_COLUMNS:
@@ -78,31 +75,41 @@ def parse_films(
             ]
             films[column] = parts[0] if len(parts) == 1 else _merge_lists(parts)
         elif column in _PARSERS:
-            films[column] = _PARSERS[column](as_texts(table.iloc[:, position]), context)
+            films[column] = _PARSERS[column](texts_at(position), context)
         elif column in _MEASURE_PARSERS:
-            texts = as_texts(table.iloc[:, position])
+            texts = texts_at(position)
             if column in ("budget", "revenue"):
-                texts = _in_dollars(texts, column, table, context)
+                texts = _in_currency(texts, column, table, context)
             films[column] = _MEASURE_PARSERS[column](texts, meaning.unit, context)
+    if "genres" in films and "const" in map(name_key, table.columns):
+        # IMDb exports its genres in the language of the member's browser.
+        films["genres"] = respell_genres(films["genres"])
 
     for position, _ in sources.get("crew", []):
         for column, names in parse_crew(table.iloc[:, position], context).items():
             if any(names):
                 films.setdefault(column, names)
-    link = None if "imdb_id" in films else find_column(table, _IMDB_LINK.search)
-    if link is not None:
-        films["imdb_id"] = _text.parse_imdb_ids(as_texts(table.iloc[:, link]), context)
-    if "title" in films and "year" not in films:
-        films |= _years_in_titles(films["title"])
-    for position, meaning in sources.get("release_date", []):
-        texts = as_texts(table.iloc[:, position])
-        dates, years = parse_dates(texts, meaning.unit, context, films.get("year"))
-        films["release_date"] = dates.dt.normalize()
-        films["year"] = films.get("year", years).fillna(years)
+    if "imdb_id" not in films and (link := _find_imdb_links(table)) is not None:
+        films["imdb_id"] = _text.parse_imdb_ids(texts_at(link), context)
+    if "title" in films:
+        films |= _years_in_titles(films)
 
     for column in films.keys() & LIST_COLUMNS:
         films[column] = pd.Series(films[column], table.index, dtype=object)
-    return pd.DataFrame({c: films[c] for c in FILM_COLUMNS if c in films}, table.index)
+    parsed = pd.DataFrame(films, table.index)
+    this_year = dt.date.today().year
+    is_out = (parsed.filter(["revenue", "votes"]).to_numpy(float) > 0).any(axis=1)
+    for position, meaning in sources.get("release_date", []):
+        stated = parsed.get("year", pd.Series(float("nan"), table.index))
+        latest = (stated + 50).mask(stated.isna() & is_out, this_year + 1)
+        dates, years = parse_dates(texts_at(position), meaning.unit, context, latest)
+        parsed["release_date"] = dates.dt.normalize()
+        parsed["year"] = stated.fillna(years)
+        _report_unreleased(parsed, is_out & (years > this_year + 1), context)
+    if "year" in parsed and "release_date" not in parsed:
+        _report_unreleased(parsed, is_out & (parsed["year"] > this_year + 1), context)
+    report_near_misses(table, parsed, context)
+    return parsed.filter(FILM_COLUMNS)
 
 
 def to_films(table: pd.DataFrame, context: ReadContext) -> pd.DataFrame:
@@ -120,40 +127,57 @@ def to_films(table: pd.DataFrame, context: ReadContext) -> pd.DataFrame:
                 name = f"{name} (column {position + 1})"
             others[name] = infer_type(table.iloc[:, position])
 
-    for column, pattern in _SOUNDS_LIKE.items():
-        near = [name for name in others if re.search(pattern, name_key(name))]
-        if near and column not in films:
-            context.notes.append(
-                f"No column gave {column!r}. If one of {near} holds it in US dollars, "
-                f"pass columns={{header: {column!r}}}"
-            )
     return pd.concat([films, pd.DataFrame(others, table.index)], axis="columns")
 
 
-def _years_in_titles(titles: pd.Series) -> dict[str, pd.Series]:
-    """Split titles like "Heat (1995)", where that is the table's habit."""
-    if not titles.str.match(_YEAR_IN_TITLE).mean() > 0.5:
+def _find_imdb_links(table: pd.DataFrame) -> int | None:
+    """Return the position of the first column of IMDb's ids or addresses."""
+    for position, (_, cells) in enumerate(table.items()):
+        if (texts := sample(cells)) and all(map(_IMDB_LINK.search, texts)):
+            return position
+    return None
+
+
+def _years_in_titles(films: dict[str, Any]) -> dict[str, pd.Series]:
+    """Split titles like "Heat (1995)", where most are written so."""
+    titles = films["title"]
+    if not titles.iloc[:500].str.match(_YEAR_IN_TITLE).mean() > 0.5:
         return {}
     parts = titles.str.extract(_YEAR_IN_TITLE)
-    return {"title": parts[0].fillna(titles), "year": parts[1].astype(float)}
+    years = parts[1].astype(float)
+    years = films.get("year", years).fillna(years)
+    return {"title": parts[0].fillna(titles), "year": years}
+
+
+def _report_unreleased(
+    films: pd.DataFrame, is_ahead: pd.Series, context: ReadContext
+) -> None:
+    if not is_ahead.any():
+        return
+    shown = films.filter(
+        ["title", "release_date" if "release_date" in films else "year"]
+    )
+    cells = shown[is_ahead].astype(str).fillna("").to_numpy().tolist()
+    what = "Films with a gross or votes, but dated years ahead; check the century"
+    context.report(pd.Series(map(" ".join, cells), films.index[is_ahead], str), what)
 
 
 def _merge_lists(parts: list[list[list[str]]]) -> list[list[str]]:
     return [parse_list(cells) for cells in zip(*parts, strict=True)]
 
 
-def _in_dollars(
+def _in_currency(
     texts: pd.Series, column: str, table: pd.DataFrame, context: ReadContext
 ) -> pd.Series:
-    """Blank the amounts that a column of currencies says aren't US dollars."""
+    """Blank the amounts that a column of currencies says are in another."""
     for position, header in enumerate(table.columns):
         if name_key(header) in ("currency", f"{column}currency", "moneda", "币种"):
             currencies = as_texts(table.iloc[:, position])
-            foreign = {
-                c for c in set(currencies) - _text.MISSING if amount_unit(c) != 1
-            }
+            signs = set(currencies) - _text.MISSING
+            foreign = {s for s in signs if amount_unit(s, context.currency) != 1}
             is_foreign = currencies.isin(foreign) & (texts != "")
-            what = f"{texts.name!r} isn't in US dollars, made missing"
+            name = currency_name(context.currency)
+            what = f"{texts.name!r} isn't in {name}, made missing"
             context.report((texts + " " + currencies)[is_foreign], what)
             texts = texts.mask(is_foreign, "")
     return texts
@@ -168,8 +192,14 @@ def infer_type(cells: pd.Series) -> pd.Series:
     elif cells.dtype != "str":
         return cells
     texts = as_texts(cells)
-    if texts.str.fullmatch(_PLAIN_NUMBER).all():
-        return pd.to_numeric(texts.astype(object))
+    if all(text[-1].isdigit() for text in sample(texts)):
+        numbers = texts.mask(texts.isin(_text.MISSING), "")
+        if numbers.str.fullmatch(_GROUPED_NUMBER).all():
+            numbers = numbers.str.replace(",", "")
+        # A column of nothing but "NA" may be of North America.
+        has_numbers = (numbers != "").any() or (texts == "").all()
+        if has_numbers and numbers.str.fullmatch(_PLAIN_NUMBER).all():
+            return pd.to_numeric(numbers.astype(object))
     if texts.iloc[0] in ("True", "False") and texts.isin(["True", "False"]).all():
         return texts == "True"
     return texts.mask(texts == "")

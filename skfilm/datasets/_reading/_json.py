@@ -8,8 +8,10 @@ import pandas as pd
 
 from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._files import check_cells
-from skfilm.datasets._reading._headers import known_in
+from skfilm.datasets._reading._headers import known_in, read_header
 from skfilm.datasets._reading._layout import NoFilmTableError
+from skfilm.datasets._reading._series import NOT_A_FILM
+from skfilm.table._schema import LIST_COLUMNS
 
 _START = re.compile(r"\s*+(\{|\[\s*+[\[{\]])")
 _NAME = re.compile(r"\.(nd)?jsonl?(\.\w+)?$", re.IGNORECASE)
@@ -45,8 +47,38 @@ def read_json(text: str, name: str, context: ReadContext) -> pd.DataFrame:
                 f"Entry {number} of {name} is {str(record)[:40]!r}, not a film. "
                 'Give each film as an object, like {"title": ...}.'
             )
+    return _as_frame(records, name)
+
+
+def unnest(table: pd.DataFrame, name: str, context: ReadContext) -> pd.DataFrame:
+    """Open objects that hold film columns, as "movie.ids.imdb" and "credits.cast"."""
+    parts = [_opened(cells, name, context) for _, cells in table.items()]
+    is_flat = all(isinstance(part, pd.Series) for part in parts)
+    return table if is_flat else pd.concat(parts, axis="columns")
+
+
+def _opened(
+    cells: pd.Series, name: str, context: ReadContext
+) -> pd.Series | pd.DataFrame:
+    header = str(cells.name)
+    if cells.dtype != object or header.count(".") > 1 or _holds_names(header, context):
+        return cells
+    if not any(isinstance(cell, dict) for cell in cells.tolist()):
+        return cells
+    records = [cell if isinstance(cell, dict) else {} for cell in cells.tolist()]
+    inner = _as_frame(records, name).set_axis(cells.index).add_prefix(f"{header}.")
+    inner = unnest(inner, name, context)
+    return inner if known_in(inner.columns, context) else cells
+
+
+def _holds_names(header: str, context: ReadContext) -> bool:
+    meaning = read_header(header, context)
+    return meaning is not None and meaning[0] in (*LIST_COLUMNS, "collection", "crew")
+
+
+def _as_frame(records: list[dict[str, Any]], name: str) -> pd.DataFrame:
     check_cells(len(records), len({key for record in records for key in record}), name)
-    return pd.DataFrame(records, dtype=object)
+    return pd.DataFrame(records, range(len(records)), dtype=object)
 
 
 def _records_in(
@@ -64,19 +96,27 @@ def _records_in(
             for row in rows
         ]
 
-    known = known_in(document, context)
     if all(isinstance(value, dict) for value in document.values()):
-        return _transpose(document) if known else list(document.values())
+        is_by_column = known_in(document, context)
+        return _transpose(document) if is_by_column else list(document.values())
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
+    tables = {
+        key: records
+        for key, records in lists.items()
+        if records and isinstance(records[0], dict) and not _holds_names(key, context)
+    }
     # As in {"page": 1, "results": [...]}, but not a film with its list of keywords.
+    n_known = len(known_in(document.keys() - tables.keys(), context))
     wrapped = [
-        value
-        for key, value in lists.items()
-        if value and isinstance(value[0], dict) and not known_in([key], context)
-        if len(known_in(value[0], context)) > len(known)
+        {"type": key} | record
+        if NOT_A_FILM.search(key) and isinstance(record, dict)
+        else record
+        for key, records in tables.items()
+        if len(known_in(records[0], context)) > n_known
+        for record in records
     ]
     if wrapped:
-        return [record for records in wrapped for record in records]
+        return wrapped
     if len(lists) == len(document):
         return _transpose({key: dict(enumerate(cells)) for key, cells in lists.items()})
     return [document]

@@ -16,11 +16,11 @@ from skfilm.table._schema import IDENTITY_COLUMNS, NUMBER_COLUMNS
 HEADER_SEARCH_ROWS = 30
 
 _TOTAL = re.compile(
-    r"((grand )?totals?|sum|average|promedio|合计|总计):?", re.IGNORECASE
+    r"((grand )?totals?|sum|average|promedio|合计|总计|합계):?", re.IGNORECASE
 )
 _FOOTNOTE = re.compile(r"```|# |(source|notes?|fuente|来源|注)[:：]", re.IGNORECASE)
 _MEASURED = (*NUMBER_COLUMNS, "release_date", "user_rating")
-_UNIT = re.compile(r"\D+|\(?([01]-|/|out of )(5|10|100)\)?")
+_UNIT = re.compile(r"\D+|\D*000s?\)?|\(?([01]-|/|out of )(5|10|100)\)?")
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -46,6 +46,10 @@ def find_header(
     if not scores:
         return None
     best = max(scores, key=scores.__getitem__)
+    # Of two rows of headers, the lower may name more columns, but not the titles.
+    is_lower = best - 1 in scores and "title" not in known_in(rows[best], context)
+    if is_lower and _join_headers(rows[best - 1], rows[best], context):
+        return scores[best], best - 1
     return scores[best], best
 
 
@@ -97,10 +101,9 @@ def trim(cells: pd.DataFrame, headers: list[Any], context: ReadContext) -> pd.Da
         if not _is_footer(table.loc[number].tolist()):
             break
         not_films.append(number)
-    if len(table) and (
-        with_units := _join_units(headers, table.iloc[0].tolist(), context)
-    ):
-        table = table.set_axis(with_units, axis="columns")
+    first_row = table.iloc[0].tolist() if len(table) else None
+    if first_row and (joined := _join_headers(headers, first_row, context)):
+        table = table.set_axis(joined, axis="columns")
         not_films.append(table.index[0])
     if not_films:
         rows = table.loc[sorted(set(not_films))].map(as_text)
@@ -130,23 +133,35 @@ def _is_footer(row: list[Any]) -> bool:
     return bool(_TOTAL.fullmatch(first)) and not is_of_a_film
 
 
-def _join_units(
-    headers: list[str], row: list[Any], context: ReadContext
+def _join_headers(
+    upper: Sequence[Any], lower: Sequence[Any], context: ReadContext
 ) -> list[str] | None:
-    """Return the headers with this row's units added, or None if it holds a film."""
+    """Return the headers that two rows make together, or None if the lower is a film.
+
+    A second row of headers gives units, or parts of a merged header, or translates.
+    """
+
+    def column_of(header: str) -> str | None:
+        meaning = read_header(header, context)
+        return meaning.column if meaning else None
+
+    headers, cells = list(map(as_text, upper)), list(map(as_text, lower))
     if known_in(headers, context).keys().isdisjoint(IDENTITY_COLUMNS):
         return None
-    joined = []
-    for header, cell in zip(headers, map(as_text, row), strict=True):
-        meaning = read_header(header, context)
-        column = meaning.column if meaning else None
-        if not cell or (column != "title" and cell in MISSING) or column is None:
-            joined.append(header)
-        elif column in _MEASURED and _UNIT.fullmatch(cell):
-            joined.append(f"{header} ({cell.strip('()[]')})")
-        else:
+    pairs = list(zip(headers, cells, strict=False))
+    repeated = [
+        h for h, cell in pairs if column_of(h) and column_of(h) == column_of(cell)
+    ]
+    if len(repeated) > 1 and not any(map(str.isdigit, cells)):
+        return headers
+    joined, merged = headers.copy(), ""
+    for position, (header, cell) in enumerate(pairs):
+        merged = header or merged
+        column = column_of(header)
+        if not cell or (column != "title" and cell in MISSING):
+            continue
+        if column not in (*_MEASURED, None) or not _UNIT.fullmatch(cell):
             return None
-    # Unknown columns may hold the only sign of a film.
-    return (
-        joined if joined != headers or MISSING.issuperset(map(as_text, row)) else None
-    )
+        both = f"{merged} ({cell.strip('()[]')})"
+        joined[position] = cell if column_of(cell) and not column_of(merged) else both
+    return joined

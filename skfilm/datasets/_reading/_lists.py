@@ -13,15 +13,27 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from skfilm.datasets._reading._context import ReadContext
-from skfilm.datasets._reading._text import MISSING, as_text, as_texts
+from skfilm.datasets._reading._decoration import (
+    bare_name,
+    may_be_decorated,
+    without_remarks,
+)
+from skfilm.datasets._reading._text import MISSING, as_arrow, as_text, as_texts, search
+from skfilm.datasets._reading._vocabulary import language_name
 from skfilm.table._cells import CellLimitError, parse_list, parse_records
 from skfilm.table._prose import MAY_BE_PROSE, split_prose
 
 _UNQUOTED_LIST = re.compile(r"""[\[{][^'"]*[\]}]""")
+# TMDB's jobs. Its Writing department also has storyboard artists and script editors.
 _JOBS = {
-    "directors": {"Director"},
-    "writers": {"Screenplay", "Writer", "Story", "Novel", "Author", "Original Story"},
+    "directors": re.compile("Director"),
+    "writers": re.compile(
+        r"(Original |Short |Graphic |Comic |Theatre )?(Story|Novel|Book|Play)|Author|"
+        r"Screenplay|Screenstory|Teleplay|Characters|Adaptation|Dialogue|.*Writer"
+    ),
 }
+_HAN = "[\u4e00-\u9fff·]"
+_SPACE_IN_CHINESE = re.compile(f"(?<={_HAN}{_HAN}) (?={_HAN}{_HAN})")
 
 
 def parse_names(cells: pd.Series, column: str, context: ReadContext) -> list[list[str]]:
@@ -29,7 +41,7 @@ def parse_names(cells: pd.Series, column: str, context: ReadContext) -> list[lis
     texts = as_texts(cells if cells.dtype == "str" else cells.map(_if_text))
     is_bracketed = texts.str.startswith(("[", "{")).to_numpy()
     bare = texts.mask(is_bracketed, "") if is_bracketed.any() else texts
-    lists, is_plain = _split_at_bars(bare)
+    lists, is_plain = _split_at_bars(bare, column)
     is_plain &= ~is_bracketed
     # A genre never holds a comma, so it splits even beside cells with bars.
     is_prose = column == "genres" or not (
@@ -38,19 +50,39 @@ def parse_names(cells: pd.Series, column: str, context: ReadContext) -> list[lis
     )
     if is_prose:
         is_plain &= ~bare.str.contains(MAY_BE_PROSE).to_numpy()
+    is_spaced = is_prose and _spaces_separate(bare)
+    if is_spaced:
+        is_plain &= ~bare.str.contains(" ", regex=False).to_numpy()
+    is_odd = re.compile(_odd_names(column), re.MULTILINE).search
+
+    def clean(name: str) -> str:
+        name = as_text(bare_name(name, column) if is_odd(name) else name)
+        name = language_name(name) if column == "languages" else name
+        return "" if name in MISSING else name
+
+    def names_in(cell: Any) -> list[str]:
+        if column == "languages" and "iso_639_1" in str(cell):
+            # TMDB names each language in that language.
+            cell = [record.get("iso_639_1", record) for record in parse_records(cell)]
+        names = parse_list(cell)
+        joined = "\n".join(names)
+        if is_odd(joined) or as_text(joined) != joined or MISSING.intersection(names):
+            return parse_list(list(map(clean, names)))
+        return names
 
     @cache
     def split(text: str) -> list[str]:
         if text in MISSING:
             return []
         if _UNQUOTED_LIST.fullmatch(text):
-            return _known(split_prose(re.sub(r"[][{}]", "", text), column))
+            return names_in(split_prose(re.sub(r"[][{}]", "", text), column))
         if is_prose and "|" not in text and text[0] not in "[{":
-            return _known(split_prose(text, column))
-        return _known(parse_list(text))
+            text = _SPACE_IN_CHINESE.sub("、", text) if is_spaced else text
+            return names_in(split_prose(without_remarks(text, column), column))
+        return names_in(text)
 
     def parse(cell: Any) -> list[str]:
-        return split(cell).copy() if isinstance(cell, str) else _known(parse_list(cell))
+        return split(cell).copy() if isinstance(cell, str) else names_in(cell)
 
     if cells.dtype != "str":
         is_typed = np.array([not isinstance(c, str) for c in cells.tolist()], bool)
@@ -74,9 +106,25 @@ def parse_crew(cells: pd.Series, context: ReadContext) -> dict[str, list[list[st
     }
 
 
-def _split_at_bars(texts: pd.Series) -> tuple[list[list[str]], NDArray[np.bool_]]:
+def _odd_names(column: str) -> str:
+    """Return a pattern for the names that may need more than splitting."""
+    return may_be_decorated(column) + "|^[a-z]{2}$" * (column == "languages")
+
+
+def _spaces_separate(texts: pd.Series) -> bool:
+    """Tell whether single spaces are what joins a column's Chinese names."""
+    first = as_arrow(texts)[:200].to_pylist()
+    n_spaced = sum(bool(_SPACE_IN_CHINESE.search(text)) for text in first)
+    # Japanese has a space inside a name.
+    other = re.compile(f"{MAY_BE_PROSE}|[\u3040-\u30fa]")
+    return n_spaced > 0 and n_spaced > sum(bool(other.search(text)) for text in first)
+
+
+def _split_at_bars(
+    texts: pd.Series, column: str
+) -> tuple[list[list[str]], NDArray[np.bool_]]:
     """Split a whole column at once, and tell which rows need no tidying after it."""
-    cells = pa.table([texts], ["cell"])["cell"].combine_chunks()
+    cells = as_arrow(texts)
     split = pc.split_pattern(pc.if_else(pc.equal(cells, ""), None, cells), "|")
     encoded = split.flatten().dictionary_encode()
     names, codes = encoded.dictionary, np.asarray(encoded.indices)
@@ -84,8 +132,9 @@ def _split_at_bars(texts: pd.Series) -> tuple[list[list[str]], NDArray[np.bool_]
 
     is_padded = pc.not_equal(names, pc.utf8_trim_whitespace(names))
     is_odd = pc.or_(is_padded, pc.is_in(names, pa.array(MISSING, names.type)))
+    is_odd = np.asarray(is_odd) | search(names, _odd_names(column))
     is_plain = np.ones(len(texts), dtype=bool)
-    is_plain[rows[np.asarray(is_odd)[codes]]] = False
+    is_plain[rows[is_odd[codes]]] = False
     credits = np.sort(rows * len(names) + codes)
     repeats = credits[1:][np.diff(credits) == 0]
     is_plain[repeats // max(len(names), 1)] = False
@@ -99,21 +148,12 @@ def _if_text(cell: Any) -> str:
     return cell if isinstance(cell, str) else ""
 
 
-def _known(names: list[str]) -> list[str]:
-    if not all(map(str.isascii, names)):
-        names = list(dict.fromkeys(map(as_text, names)))
-    if MISSING.isdisjoint(names):
-        return names
-    return [name for name in names if name not in MISSING]
-
-
 def _credited(cell: Any) -> list[tuple[str, Any]]:
     return [
         (column, record)
         for record in parse_records(cell)
         for column, jobs in _JOBS.items()
-        if str(record.get("job")) in jobs
-        or (column == "writers" and record.get("department") == "Writing")
+        if jobs.fullmatch(str(record.get("job")))
     ]
 
 

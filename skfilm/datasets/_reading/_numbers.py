@@ -7,9 +7,12 @@ from contextlib import suppress
 from functools import cache, partial
 
 import pandas as pd
-from price_parser import parse_price
 
 from skfilm.datasets._reading._context import ReadContext
+from skfilm.datasets._reading._currency import (
+    currency_name,
+    suggested_currency,
+)
 from skfilm.datasets._reading._text import (
     UnreadError,
     ambiguity_error,
@@ -27,35 +30,49 @@ _WELL_GROUPED = re.compile(
     r"(?:\d*|\d{1,3}([.,' ])(?:\d\d\1)*\d{3}(?:\1\d{3})*)(?:(?!\1)(?P<mark>[.,])\d+)?"
 )
 _TWO_READINGS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
-_FRACTION = re.compile(r"\d([.,])(?:\d\d?|\d{4,})$")
-_FOOTNOTE = re.compile(r"\[\d+\]|\*+$")
+# A whole number that a program wrote as a float shows no fraction.
+_WHOLE_FLOAT = re.compile(r"\d{4,}[.,]0+")
+# No film costs so few dollars, or has made so many: the record is 2.9 billion.
+_FEWEST_DOLLARS, _MOST_DOLLARS = 5000, 1e10
+_FOOTNOTE = re.compile(r"\*+$")
 _REMARK = re.compile(r"\([^()]*\)$")
 _CLOCK = re.compile(r"(?:0 days )?(\d+):([0-5]\d)(?::([0-5]\d))?")
 _DURATION = re.compile(
     r"(?:pt|p0dt)?"
-    r"(?:(\d+(?:[.,]\d+)?) ?(?:h|hrs?|hours?|horas?|小时)[.,]? ?(?:and |y )?)?"
-    r"(?:(\d+(?:[.,]\d+)?) ?(?:m|mn|mins?|minutes?|minutos?|分钟?|['’′])?\.? ?)?"
+    r"(?:(\d+(?:[.,]\d+)?) ?(?:h|hrs?|hours?|horas?|小时|時間|시간)"
+    r"[.,]? ?(?:and |y )?)?"
+    r"(?:(\d+(?:[.,]\d+)?) ?(?:mn?|mins?|minutes?|minutos?|分钟?|['’′분])?\.? ?)?"
     r"(?:(?<!\d)(\d+) ?(?:s|secs?|seconds?|秒))?"
 )
 
 
 def parse_money(texts: pd.Series, unit: str, context: ReadContext) -> pd.Series:
-    """Return US dollars. Zero stands for unknown in the usual sources."""
-    dollars = _parse_amounts(texts, unit, context)
-    context.report(texts[dollars == 0], f"{texts.name!r} is 0, made missing")
-    dollars = dollars.mask(dollars == 0)
-    if dollars.max() < 5000:
+    """Return amounts in the read's currency. Zero is unknown in the usual sources."""
+    name, currency = str(texts.name), context.currency
+    amounts = _parse_amounts(texts, unit, context, is_money=True)
+    context.report(texts[amounts == 0], f"{name!r} is 0, made missing")
+    if not amounts.count() and texts.str.contains(r"\d").any():
+        context.notes.append(f"If {name!r} is in another currency, pass currency=")
+    amounts = amounts.mask(amounts == 0)
+    if amounts.max() < _FEWEST_DOLLARS:
         context.notes.append(
-            f"{texts.name!r} is at most {dollars.max():g}, and was read as dollars. If "
-            "it is in millions, put '(millions)' after its header or its name in "
-            "columns="
+            f"{name!r} is at most {amounts.max():g}, and was read as it is. If it is "
+            "in millions, put '(millions)' after its header or its name in columns="
         )
-    return dollars
+    if currency == "USD":
+        examples = texts[amounts.notna()].iloc[:20].tolist()
+        other = suggested_currency([f"{name} {unit} {text}" for text in examples])
+        if other or amounts.max() > _MOST_DOLLARS:
+            context.notes.append(
+                f"{name!r} is probably not dollars, but was read as it is. Pass its "
+                f"code as currency={repr(other) if other else ''}"
+            )
+    return amounts
 
 
 def parse_votes(texts: pd.Series, unit: str, context: ReadContext) -> pd.Series:
     """Return counts of votes."""
-    votes = _parse_amounts(texts, unit, context)
+    votes = _parse_amounts(texts, unit, context, is_money=False)
     is_fraction = votes % 1 > 0
     if votes.max() < 1000 and texts[is_fraction].str.contains(r"\.\d{3}").any():
         # A Spanish 1.230 that some tool took for a decimal, and saved as 1.23.
@@ -81,7 +98,7 @@ def parse_ratings(
         top = best_rating(words) if words else best
         if top is None:
             raise UnreadError("isn't a number")
-        rating = _number(digits, "," if "," in digits else ".")
+        rating = _number(digits.replace(",", "."), ".")
         if not 0 <= rating <= top:
             raise UnreadError(f"isn't between 0 and {top:g}")
         if rating == 0 and zero_is_missing:
@@ -115,46 +132,52 @@ def parse_public_ratings(
 
 def parse_runtimes(texts: pd.Series, unit: str, context: ReadContext) -> pd.Series:
     """Return minutes."""
-    return convert(
-        texts, partial(_minutes, unit=minutes_unit(unit) or 1.0), float, context
-    )
+    parse = partial(_minutes, unit=minutes_unit(unit) or 1.0)
+    minutes = convert(texts, parse, float, context)
+    is_in_hours = minutes.max() < 5 and (minutes % 1 > 0).any()
+    if not unit and (is_in_hours or (minutes > 1000).sum() > minutes.count() / 2):
+        context.notes.append(
+            f"{texts.name!r} was read as minutes. If it isn't, put '(hours)' or "
+            "'(seconds)' after its header or its name in columns="
+        )
+    return minutes
 
 
-def _parse_amounts(texts: pd.Series, unit: str, context: ReadContext) -> pd.Series:
-    header_scale = amount_unit(unit) or 1.0
+def _parse_amounts(
+    texts: pd.Series, unit: str, context: ReadContext, *, is_money: bool
+) -> pd.Series:
+    unit_of = cache(partial(amount_unit, currency=context.currency))
+    header_scale = unit_of(unit) or 1.0
 
-    def split(text: str) -> tuple[str, float | None]:
+    def split(text: str) -> tuple[str, float]:
         digits, words = _split_number(text)
-        scale = amount_unit(words) if words else 1.0
+        if (scale := unit_of(words)) is None:
+            if is_money and not re.search(r"[-\d]", words):
+                raise UnreadError(f"isn't in {currency_name(context.currency)}")
+            raise UnreadError("isn't a number")
         return digits, header_scale if scale == 1 else scale
 
     @cache
-    def marks_in_column(is_scaled: bool) -> set[str]:
-        """Return the sure decimal marks of bare numbers, or of those like "1.5M"."""
-        marks = set()
+    def is_decimal(mark: str, scale: float) -> bool | None:
+        alike = []  # Bare numbers, or those like "1.5M".
         for text in distinct(texts):
             with suppress(UnreadError):
-                digits, scale = split(text)
-                if scale and (scale != 1) == is_scaled:
-                    marks.update(_FRACTION.findall(digits))
-                    if not is_scaled and len(re.split("[.,]", digits)[0]) > 3:
-                        return set()  # Beside such sums, 1.234 is no fraction.
-        return marks
+                digits, own_scale = split(text)
+                alike += [digits] * ((own_scale == 1) == (scale == 1))
+        return _is_decimal(mark, scale, alike, is_money)
 
     def parse(text: str) -> float:
         digits, scale = split(text)
-        if scale is None:
-            is_foreign = parse_price(text).currency not in (None, "$", "US$", "USD")
-            is_foreign = is_foreign or "元" in text
-            raise UnreadError("isn't in US dollars" if is_foreign else "isn't a number")
         decimal = None
         if doubtful := _TWO_READINGS.fullmatch(digits):
-            decimal = context.decimal or _decimal_mark(
-                doubtful[1], scale, marks_in_column(scale != 1)
+            mark = doubtful[1]
+            verdict = (
+                mark == context.decimal if context.decimal else is_decimal(mark, scale)
             )
-            if not decimal:
+            if verdict is None:
                 doubt = "may have a decimal mark or a thousands mark"
                 raise ambiguity_error(texts, text, doubt, "decimal='.' or decimal=','")
+            decimal = mark if verdict else ""
         amount = _number(digits, decimal)
         if amount < 0:
             raise UnreadError("is negative")
@@ -163,15 +186,31 @@ def _parse_amounts(texts: pd.Series, unit: str, context: ReadContext) -> pd.Seri
     return convert(texts, parse, float, context, _WHOLE if header_scale == 1 else None)
 
 
-def _decimal_mark(mark: str, scale: float, in_column: set[str]) -> str | None:
-    """Return the decimal mark for a number like 1.234, if that is clear."""
+def _is_decimal(
+    mark: str, scale: float, column: list[str], is_money: bool
+) -> bool | None:
+    """Tell whether the mark in a number like 1.234 is decimal, if that is clear.
+
+    The column's other numbers decide. Only where they show nothing do we guess.
+    """
+    sure = [digits for digits in column if not _TWO_READINGS.fullmatch(digits)]
+    verdicts = set()
+    for grouped in filter(None, map(_WELL_GROUPED.fullmatch, sure)):
+        if grouped[1] == mark:
+            verdicts.add(False)
+        if grouped["mark"] and not _WHOLE_FLOAT.fullmatch(grouped[0]):
+            verdicts.add(grouped["mark"] == mark)
+    if len(verdicts) == 1:
+        return verdicts.pop()
     if scale >= 1e9:  # No film has made a thousand billion.
-        return mark
-    if len(in_column) == 1:
-        return next(iter(in_column))
-    if scale <= 1e4:  # Nobody counts thousandths of a dollar.
-        return "," if mark == "." else "."
-    return None
+        return True
+    if scale in (1e4, 1e5, 1e7, 1e8):  # Asia's units go with the decimal point.
+        return mark == "."
+    if scale > 1e3:
+        return None
+    # Nobody counts thousandths of a dollar, unless these are millions: 150, 33.125.
+    is_small = len(sure) > len(column) / 2 and all(len(digits) < 4 for digits in sure)
+    return is_money and is_small and mark == "."
 
 
 def _split_number(text: str) -> tuple[str, str]:
@@ -190,15 +229,15 @@ def _split_number(text: str) -> tuple[str, str]:
 
 
 def _number(digits: str, decimal: str | None) -> float:
+    """Return a number, given its decimal mark: "" for none, or None to find it."""
     if decimal is None and (grouped := _WELL_GROUPED.fullmatch(digits)):
-        decimal = grouped["mark"]
-    if decimal != "," and _PLAIN.fullmatch(digits):
-        number: float | None = float(digits)
-    else:
-        number = parse_price(digits, decimal_separator=decimal).amount_float
-    if number is None or not math.isfinite(number):
+        decimal = grouped["mark"] or ""
+    if decimal is not None:
+        digits = "".join(c for c in digits if c == decimal or c not in ".,' ")
+    digits = digits.replace(",", ".")
+    if not _PLAIN.fullmatch(digits) or not math.isfinite(float(digits)):
         raise UnreadError("isn't a number")
-    return number
+    return float(digits)
 
 
 def _minutes(text: str, unit: float) -> float:

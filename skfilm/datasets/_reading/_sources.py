@@ -1,5 +1,6 @@
 """Which raw tables to read from the sources that the user gave."""
 
+from pathlib import PurePosixPath
 from typing import Any
 
 import pandas as pd
@@ -8,9 +9,10 @@ from skfilm.datasets._reading._columns import choose_columns
 from skfilm.datasets._reading._context import ReadContext, file_of
 from skfilm.datasets._reading._files import File, list_files
 from skfilm.datasets._reading._formats import from_frame, read_tables
-from skfilm.datasets._reading._headers import HEADERS
+from skfilm.datasets._reading._header_names import HEADERS
 from skfilm.datasets._reading._layout import NoFilmTableError
 from skfilm.table._names import name_key
+from skfilm.table._validation import as_frame, is_polars
 
 
 def open_sources(path: Any) -> list[pd.DataFrame | list[File]]:
@@ -18,7 +20,19 @@ def open_sources(path: Any) -> list[pd.DataFrame | list[File]]:
     sources = list(path) if isinstance(path, list | tuple) else [path]
     if not sources:
         raise ValueError("The list of files is empty. Give at least one.")
+    sources = [as_frame(source) if is_polars(source) else source for source in sources]
     return [s if isinstance(s, pd.DataFrame) else list_files(s) for s in sources]
+
+
+def top_files(sources: list[pd.DataFrame | list[File]]) -> dict[str, File]:
+    """Return the shallowest files by name: not Letterboxd's "lists/movies.csv"."""
+    files = [file for source in sources if isinstance(source, list) for file in source]
+    depth = min((file.name.count("/") for file in files), default=0)
+    return {
+        PurePosixPath(file.name).name.lower(): file
+        for file in reversed(files)
+        if file.name.count("/") == depth
+    }
 
 
 def load_tables(
@@ -61,7 +75,7 @@ def _main_tables(
     """Of a workbook's or archive's tables, keep the fullest, its like, and credits."""
     if len(tables) == 1:
         return tables
-    quiet = ReadContext(columns=context.columns)
+    quiet = ReadContext(columns=context.columns, currency=context.currency)
     columns = [set(choose_columns(table, HEADERS, quiet)) for table in tables]
     fullest = max(columns, key=lambda own: ("crew" not in own, len(own)))
     kept = []

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from skfilm.datasets._reading._context import ReadContext, locate
 from skfilm.table._cells import MAX_CELL_LENGTH, check_length, parse_list
@@ -28,14 +29,23 @@ MISSING = frozenset(
 
 _SPREADSHEET_ERRORS = ["#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]
 # What `as_text` would change, in the syntax of Arrow's regular expressions.
-_UNTIDY = r"[\x{a0}\x{200b}\x{feff}\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}]"
+_UNTIDY = r"^'|[\x{a0}\x{200b}\x{feff}\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}]"
 _INVISIBLE = re.compile("[\x00\u200b\ufeff\ud800-\udfff]")
+# The mark that keeps a spreadsheet from running a cell, such as the title "+1".
+_ESCAPED_FORMULAS = ("'=", "'+", "'-", "'@")
 _IMDB_ID = re.compile(r"(?:.*\btt)?0*([1-9]\d{0,9})(?:\.0|/.*)?", re.I | re.ASCII)
 _TRUTH = dict.fromkeys(["true", "yes", "y", "1", "1.0", "x", "sí", "si", "是"], True)
 _TRUTH |= dict.fromkeys(["false", "no", "n", "0", "0.0", "否"], False)
 
 
+_TEXT = pd.StringDtype("pyarrow", np.nan)
 _ARROW_TYPES = {float: pa.float64(), "str": pa.large_string()}
+
+
+class FormattedNumber(float):
+    """A spreadsheet's number, with the text that its format shows: "1500 €"."""
+
+    text: str
 
 
 class UnreadError(Exception):
@@ -48,7 +58,9 @@ def as_text(cell: Any) -> str:
         if not cell.isascii() or "\x00" in cell:
             cell = _INVISIBLE.sub("", cell).replace("\xa0", " ")
             cell = unicodedata.normalize("NFC", cell)
-        return cell.strip()
+        return cell.strip()[cell.startswith(_ESCAPED_FORMULAS) :]
+    if isinstance(cell, FormattedNumber):
+        return cell.text
     if isinstance(cell, list | tuple | dict | np.ndarray):
         return ", ".join(parse_list(cell))
     if pd.isna(cell):
@@ -64,27 +76,63 @@ def as_texts(cells: pd.Series) -> pd.Series:
     try:
         if cells.dtype.kind in "iufbmM":  # Numbers and dates repeat a great deal.
             codes, values = pd.factorize(cells, use_na_sentinel=False)
-            written = pd.array(list(map(as_text, values)), "str")
-            texts = pd.Series(written[codes], cells.index, name=cells.name)
+            texts = pa.array(map(as_text, values), pa.large_string()).take(codes)
         elif cells.dtype != "str":
-            texts = pd.Series(
-                map(as_text, cells.tolist()), cells.index, "str", cells.name
-            )
+            texts = pa.array(list(map(as_text, cells.tolist())), pa.large_string())
         else:
-            texts = cells.fillna("").str.strip()
-            unusual = np.flatnonzero(pc.invert(pc.string_is_ascii(pa.array(texts))))
-            if len(unusual):
-                untidy = pc.match_substring_regex(
-                    pa.array(texts).take(unusual), _UNTIDY
-                )
-                if len(positions := unusual[np.asarray(untidy)]):
-                    texts.iloc[positions] = list(map(as_text, texts.iloc[positions]))
-        n_bytes = np.asarray(pc.binary_length(pa.array(texts)))
-        for position in np.flatnonzero(n_bytes > MAX_CELL_LENGTH):
-            check_length(texts.iloc[position])
+            texts = pc.utf8_trim_whitespace(as_arrow(cells).fill_null(""))
+            is_ascii = np.asarray(pc.string_is_ascii(texts))
+            is_unusual = ~is_ascii | np.asarray(pc.starts_with(texts, "'"))
+            if is_unusual.any():
+                untidy = pc.match_substring_regex(texts.filter(is_unusual), _UNTIDY)
+                is_unusual[is_unusual] = np.asarray(untidy)
+                texts = _rewritten(texts, is_unusual, as_text)
+        for position in np.flatnonzero(
+            np.asarray(pc.binary_length(texts)) > MAX_CELL_LENGTH
+        ):
+            check_length(texts[position].as_py())
     except ValueError as error:
         raise ValueError(f"In column {cells.name!r}: {error}") from error
-    return texts
+    return _as_column(texts, cells)
+
+
+def as_arrow(texts: pd.Series) -> pa.Array:
+    """Return a column of text as one array."""
+    array = pa.array(texts.array, pa.large_string())
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def search(texts: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    """Tell in which texts Arrow finds a pattern that most columns have nowhere."""
+    # One search of the column joined is several times quicker than one of each cell.
+    column = pa.LargeListArray.from_arrays([0, len(texts)], texts)
+    joined = pc.binary_join(column, pa.scalar("\n", texts.type))
+    if not pc.match_substring_regex(joined, f"(?m){pattern}")[0].as_py():
+        return np.zeros(len(texts), dtype=bool)
+    return np.asarray(pc.match_substring_regex(texts, pattern))
+
+
+def rewrite(texts: pd.Series, pattern: str, change: Callable[[str], str]) -> pd.Series:
+    """Change the cells in which Arrow finds a pattern, sparing Python the others."""
+    cells = as_arrow(texts)
+    is_found = search(cells, pattern)
+    return (
+        _as_column(_rewritten(cells, is_found, change), texts)
+        if is_found.any()
+        else texts
+    )
+
+
+def _rewritten(texts: pa.Array, mask: Any, change: Callable[[str], str]) -> pa.Array:
+    changed = list(map(change, texts.filter(mask).to_pylist()))
+    if not changed:
+        return texts
+    return pc.replace_with_mask(texts, pa.array(mask), pa.array(changed, texts.type))
+
+
+def _as_column(texts: pa.Array, like: pd.Series) -> pd.Series:
+    array = pd.arrays.ArrowStringArray(texts, dtype=_TEXT)
+    return pd.Series(array, like.index, name=like.name, copy=False)
 
 
 def distinct(texts: pd.Series) -> list[str]:
@@ -148,11 +196,11 @@ def parse_titles(texts: pd.Series) -> pd.Series:
 
 def parse_prose(texts: pd.Series, context: ReadContext) -> pd.Series:
     """Return synopses, certificates or paths."""
-    is_void = texts.isin(MISSING.union(_SPREADSHEET_ERRORS))
-    voids = texts[is_void]
+    is_blank = texts.isin(MISSING.union(_SPREADSHEET_ERRORS))
+    blanks = texts[is_blank]
     what = f"{texts.name!r} is a spreadsheet's error, made missing"
-    context.report(voids[voids.isin(_SPREADSHEET_ERRORS)], what)
-    return texts.mask(is_void)
+    context.report(blanks[blanks.isin(_SPREADSHEET_ERRORS)], what)
+    return texts.mask(is_blank)
 
 
 def parse_collections(texts: pd.Series, context: ReadContext) -> pd.Series:

@@ -2,31 +2,35 @@
 
 import re
 
+from skfilm.datasets._reading._currency import without_signs
+
 _SCALES = {
-    "k, thousand, thousands, 000, 000s, mil, miles, 千": 1e3,
-    "万": 1e4,
-    "m, mm, mn, musd, mill, million, millions, millón, millon, millones, 百万": 1e6,
-    "千万": 1e7,
-    "亿": 1e8,
-    "b, bn, billion, billions": 1e9,
+    "k, thousand, thousands, 000, 000s, mil, miles, тыс, 千, 천": 1e3,
+    "万, 萬, 만": 1e4,
+    "lakh, lakhs, lac, lacs": 1e5,
+    "m, mm, mn, mill, million, millions, millón, millon, millones": 1e6,
+    "mio, millionen, mln, milioni, milhões, млн, 百万, 백만": 1e6,
+    "千万, 천만, cr, crore, crores": 1e7,
+    "亿, 億, 억": 1e8,
+    "b, bn, billion, billions, mrd, млрд": 1e9,
 }
 _SCALE_OF = {w: scale for words, scale in _SCALES.items() for w in words.split(", ")}
-# Words that change nothing: the unit that we expect, and remarks.
-_PLAIN = {"in", "en", "de", "of", "us", "usd", "dollar", "dollars", "dólares", "美元"}
-_PLAIN |= {"estimated", "estimado", "est", "approx", "votes", "votos", "人", "评价"}
-_MINUTES = {"m", "min", "mins", "minute", "minutes", "minutos", "分钟"}
+# Words that change nothing: what is counted, and remarks.
+_PLAIN = {"in", "en", "de", "of", "estimated", "estimado", "est", "approx"}
+_PLAIN |= {"votes", "votos", "人", "评价", "명"}
+_MINUTES = {"m", "min", "mins", "minute", "minutes", "minutos", "分钟", "分", "분"}
 _HOURS = {"h", "hr", "hrs", "hours", "horas", "小时"}
 _SECONDS = {"s", "sec", "secs", "seconds", "segundos", "秒"}
 
-_WORD = re.compile(r"百万|千万|[千万亿人]|[^\W_]+|[^\s_$()\[\].,'’~≈]")
+_WORD = re.compile(r"百万|千万|[千万亿人]|[^\W_]+|[^\s_()\[\].,'’~≈]")
 _BEST_RATING = re.compile(
     r"[(\[]?(?:/|out of|sobre|de|[01] ?(?:-|–|to))? ?([1-9]\d*)[)\]]?"
 )
 
 
-def amount_unit(text: str) -> float | None:
-    """Return what these words multiply dollars or votes by, if they are known."""
-    words = [word for word in _WORD.findall(text.casefold()) if word not in _PLAIN]
+def amount_unit(text: str, currency: str) -> float | None:
+    """Return what these words multiply an amount by, if all are known."""
+    words = [w for w in _WORD.findall(without_signs(text, currency)) if w not in _PLAIN]
     if words == ["mil", "millones"]:
         return 1e9
     if words == ["mil"] and "$" in text:  # A thousand in Spanish, a million in slang.
@@ -53,7 +57,7 @@ def minutes_unit(text: str) -> float | None:
     return next((minutes for names, minutes in units if words <= names), None)
 
 
-def header_unit(text: str, column: str) -> float | None:
+def header_unit(text: str, column: str, currency: str) -> float | None:
     """Return the size of a unit that suits the column, else None."""
     if column in ("rating", "user_rating"):
         return best_rating(text)
@@ -61,4 +65,4 @@ def header_unit(text: str, column: str) -> float | None:
         return minutes_unit(text)
     if column == "year":
         return 1.0 if text.startswith("(") else None
-    return amount_unit(text)
+    return amount_unit(text, currency)

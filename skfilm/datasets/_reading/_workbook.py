@@ -11,6 +11,7 @@ from zipfile import ZipFile
 import pandas as pd
 
 from skfilm.datasets._reading._context import ReadContext
+from skfilm.datasets._reading._currency import currency_of_locale
 from skfilm.datasets._reading._files import check_cells, open_archive, unpacking
 from skfilm.datasets._reading._layout import (
     HEADER_SEARCH_ROWS,
@@ -20,10 +21,13 @@ from skfilm.datasets._reading._layout import (
     report_captions,
     table_from_rows,
 )
-from skfilm.datasets._reading._text import as_text
+from skfilm.datasets._reading._text import FormattedNumber, as_text
 
-# As in '[$€-407]#,##0', '"£"#,##0' and '0%'. After a comma, M is only displayed.
-_SHOWN_UNIT = re.compile(r"\[\$([^-\]]+)|([€£¥￥₹₩%])|(?<!,)\"\s*([MmKk])\"")
+# A number format's parts: a currency with its locale, text, and what shows no words.
+_FORMAT_PART = re.compile(
+    r'\[\$(?P<symbol>[^-\]]*)-?(?P<locale>[^\]]*)\]|"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|'
+    r"\[[^\]]*\]|[_*].|General|E[-+]|[\d#?.,/@]|(?P<bare>.)"
+)
 _HIDDEN_BLANKS = {
     "Formulas that were never calculated, blank until the workbook is saved again": (
         re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
@@ -49,9 +53,7 @@ def read_workbook(
             *above, header = islice(rows, found[1] + 1)
             captions = {n: " ".join(map(as_text, rows.pop(n))) for n in above}
             report_captions(captions, place, context)
-            width = max(map(len, rows.values()))
             headers = rows.pop(header)
-            headers += [""] * (width - len(headers))
             tables.append(table_from_rows(headers, rows, place, context))
     if not tables:
         first_rows = [next(iter(rows.values()), []) for rows in sheets.values()]
@@ -79,43 +81,57 @@ def _read_sheets(
     import openpyxl
 
     # openpyxl warns of styles and extensions that it ignores, as we do.
-    damage = (KeyError, IndexError, TypeError, SyntaxError)
-    with warnings.catch_warnings(action="ignore"), unpacking(name, *damage):
+    with warnings.catch_warnings(action="ignore"), unpacking(name):
         book = openpyxl.load_workbook(
             io.BytesIO(content), read_only=True, data_only=True
         )
-        sheets = {sheet.title: sheet for sheet in book.worksheets}
-        if wanted is None:
-            chosen = [s for s in sheets.values() if s.sheet_state == "visible"]
-        elif wanted in sheets:
-            chosen = [sheets[wanted]]
-        else:
-            raise ValueError(f"{name} has no sheet {wanted!r}, only {list(sheets)}.")
-        return {sheet.title: _read_rows(sheet, name) for sheet in chosen}
+        sheets = {
+            sheet.title: _read_rows(sheet, name)
+            for sheet in book.worksheets
+            if sheet.title == wanted or (not wanted and sheet.sheet_state == "visible")
+        }
+    if wanted and not sheets:
+        raise ValueError(f"{name} has no sheet {wanted!r}, only {book.sheetnames}.")
+    return sheets
 
 
 def _read_rows(sheet: Any, name: str) -> dict[int, list[Any]]:
+    """Return the rows that hold something, cut to the columns that do."""
     sheet.reset_dimensions()  # The size that a sheet declares is often wrong.
-    rows: dict[int, list[Any]] = {}
-    n_rows = 0
+    rows: dict[int, dict[int, Any]] = {}
+    used: set[int] = set()
     for number, cells in enumerate(sheet.iter_rows(), start=1):
-        n_rows += bool(cells)
-        check_cells(n_rows, len(cells), name)
-        row = [_shown_value(cell) for cell in cells]
-        if not is_blank(row):
+        row = {c.column: _shown_value(c) for c in cells if c.value is not None}
+        if row and not is_blank(row.values()):
             rows[number] = row
-    return rows
+            used.update(row)
+            check_cells(len(rows), len(used), name)
+    columns = sorted(used)
+    return {n: [row.get(column, "") for column in columns] for n, row in rows.items()}
 
 
 def _shown_value(cell: Any) -> Any:
     """Return a cell's value, with the currency or unit that only its format holds."""
-    if cell.value is None:
-        return ""
     if type(cell.value) in (int, float) and (unit := _unit_in(cell.number_format)):
-        return f"{as_text(round(cell.value * (100 if unit == '%' else 1), 9))} {unit}"
+        number = FormattedNumber(cell.value)
+        shown = round(cell.value * (100 if unit == "%" else 1), 9)
+        number.text = f"{as_text(shown)} {unit}"
+        return number
     return cell.value
 
 
 @lru_cache
 def _unit_in(number_format: str) -> str:
-    return " ".join(dict.fromkeys(map("".join, _SHOWN_UNIT.findall(number_format))))
+    """Return the words of a format like '"R$" #,##0', '[$$-1009]#,##0' or '0%'."""
+    positive = number_format.split(";")[0]
+    unit = ""
+    for part in _FORMAT_PART.finditer(positive):
+        if part["symbol"] in ("$", "¥", "￥", "kr", "kr."):  # Of several countries.
+            unit += f" {currency_of_locale(part['locale']) or part['symbol']} "
+        else:
+            unit += "".join(
+                filter(None, part.group("symbol", "quoted", "escaped", "bare"))
+            )
+    if re.search(r"[#0],(?![#0])", positive):  # It shows 1500000 as 1.5M.
+        unit = re.sub(r"(?i)(?<![a-z])(k|m[mn]?|bn?|mio|[mb]illions?)\b", "", unit)
+    return unit.strip(" \xa0()+-")

@@ -30,7 +30,7 @@ FILMS = {
         "\ufeff TITLE , Release_Year ,Production Budget\n" + ROWS,
         '"Film\ntitle",year,budget\n' + ROWS,
         "Título;Año;Presupuesto\nNight Ferry;1999;25.000\nMoons, Paper;2004;9.000,00",
-        "片名\t年份\t预算\nNight Ferry\t1999\t2.5万\nMoons, Paper\t2004\t9000",
+        "片名\t年份\t预算\nNight Ferry\t1999\t2.5万美元\nMoons, Paper\t2004\t$9000",
         'year, title, budget\n1999, Night Ferry, 25000\n2004, "Moons, Paper", 9000',
     ],
 )

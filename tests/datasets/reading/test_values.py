@@ -54,7 +54,7 @@ def test_spellings_of_one_value(header, column, value, spellings):
     cells = spellings.split("|")
     films, report = read_column(header, cells)
     assert dict(zip(cells, films[column], strict=True)) == dict.fromkeys(cells, value)
-    assert not report
+    assert not report or column == "imdb_id"  # Whose repeats are reported.
 
 
 @pytest.mark.parametrize(
@@ -185,7 +185,7 @@ def test_a_partial_date_gives_only_a_year():
         ("cast", "甲乙 / 丙丁、戊己", ["甲乙", "丙丁", "戊己"]),
         ("cast", "Na|TBD", ["Na"]),
         ("directors", "Ann and Bo Lee", ["Ann and Bo Lee"]),
-        ("writers", "Ann Lee (Novel: Bo, Cy), Di", ["Ann Lee (Novel: Bo, Cy)", "Di"]),
+        ("writers", "Ann Lee (Novel: Bo, Cy), Di", ["Ann Lee", "Di"]),
         ("writers", "['NA']", []),
         ("studios", "North/South Company,The", ["North/South Company,The"]),
         ("studios", "Harbour, Inc., Pier / Quay", ["Harbour, Inc.", "Pier / Quay"]),
