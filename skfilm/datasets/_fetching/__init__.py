@@ -1,0 +1,1 @@
+"""What the fetchers share: a cache folder, a patient client, and Wikidata's model."""
