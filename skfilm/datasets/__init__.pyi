@@ -3,6 +3,7 @@ from ._captions import label_captions as label_captions
 from ._cleaning import drop_untaggable as drop_untaggable
 from ._fetch_films import fetch_films as fetch_films
 from ._fetch_imdb import fetch_imdb_catalogue as fetch_imdb_catalogue
+from ._fetch_movielens import fetch_movielens as fetch_movielens
 from ._filters import has_face as has_face
 from ._filters import has_text as has_text
 from ._generated import make_films as make_films
