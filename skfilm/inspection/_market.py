@@ -4,42 +4,61 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from skfilm._fitted import last_step
 from skfilm.inspection._forecasts import Array
 from skfilm.table._time import release_year
 from skfilm.table._validation import as_amounts
 
-_YEARS = 20
-# The swing of docs/benchmarks/slates.md's films. It counts as one more pair of years,
-# which matters only for a table of very few.
-_USUAL_SWING = 0.08
+_YEARS_MEASURED = 20
+# The box-office model's half-life: its idea of the market is about this old.
+_YEARS_REMEMBERED = 5
+# The prior is exponential. docs/benchmarks/slates.md's tables swing by about this much.
+_USUAL_SWING = 0.1
+_SWINGS = np.linspace(0.0025, 2, 800)
 
 
 def market_swing(model: Any) -> float:
-    """Return the standard deviation of a year's effect on every film's ln(revenue).
+    """Return how far a year's films all land from those of the five years before.
 
-    It comes from the changes between neighbouring years of the training films, so a
-    steady trend adds nothing. Budgets are allowed for, and so is the chance of which
-    films a year happens to hold.
+    It is a standard deviation of ln(revenue). Budgets and a steady trend are allowed
+    for, and so is the luck of which films a year happens to hold. A table of few films
+    or years leaves it uncertain, so it is a posterior mean.
     """
     last = last_step(model)
     if not hasattr(last, "films_"):
         return _USUAL_SWING
-    residuals, weights = _beyond_budget(last.films_, np.log(last.outcomes_))
-    films = pd.DataFrame({"weight": weights, "sum": weights * residuals})
-    by_year = films.groupby(years := release_year(last.films_)).sum().tail(_YEARS + 1)
-    levels = by_year["sum"] / by_year["weight"]
-    departures = residuals - levels.reindex(years).to_numpy()
-    n_spare = np.isfinite(departures).sum() - len(levels)
-    if len(levels) < 3 or n_spare < 1:
+    surprises, luck = _yearly_surprises(last.films_, np.log(last.outcomes_))
+    if len(surprises) < 2:
         return _USUAL_SWING
-    noise = np.nansum(weights * departures**2) / n_spare / by_year["weight"].to_numpy()
-    pair_noise = noise[1:] + noise[:-1]
-    precision = 1 / (pair_noise + 2 * _USUAL_SWING**2) ** 2
-    changes = np.diff(levels) - np.average(np.diff(levels), weights=precision)
-    measured = max(np.average(changes**2 - pair_noise, weights=precision) / 2, 0)
-    return float(np.sqrt((len(changes) * measured + _USUAL_SWING**2) / len(levels)))
+    variances = _SWINGS[:, None] ** 2 + luck
+    precision = (1 / variances).sum(axis=1)
+    trend = (surprises / variances).sum(axis=1) / precision
+    misfit = (surprises - trend[:, None]) ** 2 / variances + np.log(variances)
+    log_likelihood = -(misfit.sum(axis=1) + np.log(precision)) / 2
+    return float(_SWINGS @ softmax(log_likelihood - _SWINGS / _USUAL_SWING))
+
+
+def _yearly_surprises(films: pd.DataFrame, log_revenue: Array) -> tuple[Array, Array]:
+    """Return each year's departure from the last few, and the variance due to luck."""
+    years = release_year(films)
+    residuals, weights = _beyond_budget(films, log_revenue)
+    sums = pd.DataFrame({"weight": weights, "sum": weights * residuals})
+    sums = sums.groupby(years).sum()
+    before = sums.rolling(_YEARS_REMEMBERED, min_periods=1).sum().shift()
+    levels = sums["sum"] / sums["weight"]
+    surprises = (
+        (levels - before["sum"] / before["weight"]).iloc[1:].tail(_YEARS_MEASURED)
+    )
+
+    departures = residuals - levels.reindex(years).to_numpy()
+    is_measured = np.isin(years, surprises.index)
+    if (n_spare := is_measured.sum() - len(surprises)) < 1:
+        return np.array([]), np.array([])
+    variance = np.sum((weights * departures**2)[is_measured]) / n_spare
+    luck = variance * (1 / sums["weight"] + 1 / before["weight"])
+    return surprises.to_numpy(), luck.loc[surprises.index].to_numpy()
 
 
 def _beyond_budget(films: pd.DataFrame, log_revenue: Array) -> tuple[Array, Array]:

@@ -106,6 +106,7 @@ class SlateOutcomes:
         self.films, self.has_profit = films, profit
         self.revenues = Revenues(model, films, terms.market_change)
         self.returned = self.costs = np.zeros(len(films))
+        self.break_evens = np.full(len(films), np.nan)
         if not profit:
             return
         gross_share, marketing, stake = terms.by_film(len(films))

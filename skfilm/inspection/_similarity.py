@@ -68,9 +68,9 @@ def _similarities(
         if name in candidates
     ]
     if "year" in candidates:
-        # An undated film comes after all the others, so recent films are nearest.
+        # A film that is undated, or years ahead, is nearest to the latest ones.
         _, own_eras, other_eras = scales[-1]
-        own_eras[np.isnan(own_eras)] = np.nanmax(other_eras, initial=0)
+        np.fmin(own_eras, np.nanmax(other_eras, initial=0), out=own_eras)
     # A film is perfectly like itself, however few of its cells are filled.
     most = ours.power(2).sum(axis=1)
     most += sum(weight * ~np.isnan(own) for weight, own, _ in scales)

@@ -59,16 +59,22 @@ def format_cell(column: Any, cell: Any, unit: str = "") -> str:
     """Return a cell as a person would write it."""
     if not is_filled(cell):
         return "undecided"
+    if column == "runtime":
+        return f"{float(cell):g} minutes"
     if column == "budget":
         return format_amount(float(cell), unit)
-    if column == "release_date":
+    if column == "release_date" or isinstance(cell, pd.Timestamp):
         date = pd.Timestamp(parse_dates(pd.Series([cell], name=column))[0])
         return f"{date.day} {date:%b %Y}"
     if column in LIST_COLUMNS or pd.api.types.is_list_like(cell):
         return ", ".join(parse_list(cell))
     if isinstance(cell, bool | np.bool_):
         return "yes" if cell else "no"
-    return f"{cell:.10g}" if isinstance(cell, float) else str(cell)
+    if isinstance(cell, float):
+        return (
+            f"{cell:,.12g}" if cell >= 10_000 else f"{cell:g}"
+        )  # A year has no comma.
+    return str(cell)
 
 
 class Reason(NamedTuple):

@@ -121,7 +121,9 @@ def _usual_alternatives(model: Any, film: pd.DataFrame, column: str) -> Any:
         date = pd.Timestamp(release_dates(film)[0])
         days = pd.date_range(f"{year:.0f}-01-01", f"{year:.0f}-12-31")
         # On one weekday throughout, as the model reads that too.
-        return days[days.weekday == (_FRIDAY if pd.isna(date) else date.weekday())]
+        return days[
+            days.day_of_week == (_FRIDAY if pd.isna(date) else date.day_of_week)
+        ]
     if column == "budget":
         own, seen = _budgets(film), _budgets(getattr(last_step(model), "films_", film))
         if len(own):

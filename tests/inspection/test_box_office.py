@@ -1,10 +1,18 @@
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
+from sklearn.compose import make_column_transformer
 from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
 
-from skfilm import make_box_office_classifier, make_box_office_regressor
+from skfilm import (
+    MultiLabelBinarizer,
+    make_box_office_classifier,
+    make_box_office_regressor,
+)
 from skfilm.datasets import make_films
 from skfilm.inspection import chance_above, comparables, unknown_names
 from skfilm.model_selection import TemporalSplit
@@ -68,6 +76,25 @@ def test_a_classifier_has_comparables_but_no_chance_of_an_amount():
     assert similar["class"].tolist() == is_hit[similar["training_index"]].tolist()
     with pytest.raises(TypeError, match="make_box_office_regressor"):
         chance_above(model, SLATE, 1e6)
+
+
+def test_polars_gets_the_same_answers(search):
+    slate = pl.from_pandas(SLATE)
+    expected = chance_above(search, SLATE, SLATE["budget"])
+    np.testing.assert_allclose(chance_above(search, slate, slate["budget"]), expected)
+    expected = comparables(search, SLATE.reset_index(drop=True))
+    pd.testing.assert_frame_equal(comparables(search, slate), expected)
+
+
+def test_a_pipeline_of_ones_own_is_compared_on_the_columns_that_it_reads():
+    genres = make_column_transformer((MultiLabelBinarizer(), "genres"))
+    model = make_pipeline(genres, Ridge()).fit(PAST, PAST["revenue"])
+    with pytest.raises(TypeError, match="Pass them as past="):
+        comparables(model, SLATE)
+    similar = comparables(model, SLATE[:1].assign(genres="horror"), k=3, past=PAST)
+    found = PAST.loc[similar["training_index"]]
+    assert all("Horror" in genres for genres in found["genres"])
+    assert similar["revenue"].tolist() == found["revenue"].tolist()
 
 
 def test_unknown_names(search):

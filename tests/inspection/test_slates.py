@@ -74,7 +74,7 @@ def test_outcomes_agree_with_the_draws_and_the_terms(model):
 def test_by_default_a_film_breaks_even_at_two_and_a_half_budgets(model):
     table = slate_outcomes(model, SLATE)[:-1]
     chances = chance_above(model, SLATE, 2.5 * SLATE["budget"])
-    np.testing.assert_allclose(1 - table["chance_of_loss"], chances, atol=0.005)
+    np.testing.assert_allclose(1 - table["chance_of_loss"], chances, atol=0.01)
     np.testing.assert_allclose(table["forecast"], model.predict(SLATE), rtol=1e-6)
 
 

@@ -1,5 +1,6 @@
 import matplotlib.pyplot as plt
 import numpy as np
+import pytest
 
 from skfilm import make_box_office_regressor
 from skfilm.datasets import make_films
@@ -23,6 +24,21 @@ def test_forecasts_go_on_the_given_axes():
     _, ax = plt.subplots()
     assert plot_forecasts([1e6, 4e8], [2e6, 2e8], ax=ax) is ax
     assert ax.collections[-1].get_offsets().tolist() == [[2e6, 1e6], [2e8, 4e8]]
+
+
+@pytest.mark.parametrize(
+    ("unit", "tick", "label"),
+    [
+        ("", "10M", "Actual"),
+        ("€", "€10M", "Actual"),
+        ("R$", r"R\$10M", "Actual"),
+        ("admissions", "10M", "Actual (admissions)"),
+    ],
+)
+def test_amounts_are_in_the_given_unit(unit, tick, label):
+    ax = plot_forecasts([1e6, 4e8], [2e6, 2e8], unit=unit)
+    assert ax.yaxis.get_major_formatter()(1e7) == tick
+    assert ax.get_ylabel() == label
 
 
 def test_backtest_has_a_line_a_model_and_a_point_a_year():

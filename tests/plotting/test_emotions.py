@@ -21,6 +21,13 @@ def test_each_picture_has_its_top_three_as_plain_text():
     assert [text.get_text() for text in ax.texts] == expected * 5
 
 
+@pytest.mark.filterwarnings("ignore:No installed font")
+def test_chinese_labels_get_a_font():
+    ax = plot_emotions(by_frequency(["快乐", "悲伤"]), PICTURES[:1])
+    ax.figure.canvas.draw()  # A missing glyph would warn.
+    assert len(ax.texts[0].get_fontfamily()) > 1
+
+
 def test_two_classes_and_too_many_pictures():
     model = by_frequency([0, 1])
     assert len(plot_emotions(model, PICTURES[:1]).patches) == 2
