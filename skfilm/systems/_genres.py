@@ -153,7 +153,15 @@ def _paper(
     from skfilm.neural._dense import KerasDenseClassifier  # It loads TensorFlow.
 
     vectors = Word2VecMean(
-        600, window=15, min_count=5, epochs=20, random_state=seed, verbose=verbose
+        600,
+        refine=False,
+        stop_words=False,
+        window=15,
+        min_count=5,
+        epochs=20,
+        learning_rate=0.025,
+        random_state=seed,
+        verbose=verbose,
     )
     text = Pipeline(
         [
