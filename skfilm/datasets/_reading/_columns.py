@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 from itertools import islice
 
 import pandas as pd
 
 from skfilm.datasets._reading._context import ReadContext
-from skfilm.datasets._reading._header_names import HEADERS
+from skfilm.datasets._reading._header_names import DOUBTFUL_HEADERS, HEADERS
 from skfilm.datasets._reading._headers import (
     LOOSE_RANK,
     Meaning,
@@ -32,7 +33,7 @@ _NOT_A_NAME = (
 # The cells that show a column to hold something other than its header says.
 _CONTRARY = {
     **dict.fromkeys([*LIST_COLUMNS, "title", "synopsis", "collection"], _NOT_A_NAME),
-    **dict.fromkeys(NUMBER_COLUMNS, r"[^\d★½]*|https?://\S+"),
+    **dict.fromkeys(NUMBER_COLUMNS, r"[^\d★½]*|https?://\S+|tt\d+"),
     "release_date": r"\D*|\$.*|\d+(,\d{3}){2,}",
     "certificate": r"(?i)\d\.[1-9]\d*|true|false|yes|no",
 }
@@ -85,12 +86,13 @@ def report_near_misses(
     skipped = {*films, "imdb_id", "poster"}
     absent = [column for column in FILM_COLUMNS if unknown and column not in skipped]
     for column in absent:
-        names = [" ".join(words_of(name)) for name in HEADERS[column].split(", ")]
+        names = _names_of(column)
+        nearest = nearest_names(unknown, names)
         near = [
-            table.columns[unknown[words]]
-            for words, like in nearest_names(unknown, names, len(names)).items()
-            if any(_is_variant(words, name) for name in like)
-            and not _contradicts(table.iloc[:, unknown[words]], column)
+            table.columns[position]
+            for words, position in unknown.items()
+            if _resembles(words, names, nearest[words])
+            and not _contradicts(table.iloc[:, position], column)
         ]
         if near:
             is_money = column in ("budget", "revenue")
@@ -146,10 +148,18 @@ def _best_of(
     return best[:1]
 
 
-def _is_variant(header: str, name: str) -> bool:
-    """Tell "us gross" and "budjet" from "id" and "introduction", which are as near."""
-    is_misspelt = header[:2] == name[:2] and abs(len(header) - len(name)) < 3
-    return is_misspelt or set(name.split()) <= set(header.split())
+@cache
+def _names_of(column: str) -> list[str]:
+    names = f"{HEADERS[column]}, {DOUBTFUL_HEADERS.get(column, column)}".split(", ")
+    return [" ".join(words_of(name)) for name in names]
+
+
+def _resembles(header: str, names: list[str], nearest: list[str]) -> bool:
+    """Tell whether a header holds a name, as "intgross" does, or misspells one."""
+    return any(
+        f" {name} " in f" {header} " or (len(name) > 4 and name in header)
+        for name in names
+    ) or any(n[:2] == header[:2] and abs(len(n) - len(header)) < 3 for n in nearest)
 
 
 def _contradicts(cells: pd.Series, column: str) -> bool:

@@ -148,7 +148,7 @@ def _split_rows(
 def _keep_quotes(line: str, separator: str) -> list[str]:
     """Split a line where a quotation starts an unquoted cell: `"Heat" is a film`."""
     end = re.escape(separator)
-    quoted = rf'"((?:\\"(?!{end}|$)|[^"]|"")*+)" *'
+    quoted = r'"((?:\\"|[^"]|"")*+)" *'
     cell = re.compile(rf' *+(?:{quoted}|((?:"[^"]*+"[^{end}"]|(?!"))[^{end}]*+)){end}')
     line = line.removesuffix("\n") + separator
     cells, position = [], 0

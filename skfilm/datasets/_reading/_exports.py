@@ -6,8 +6,9 @@ from skfilm.datasets._reading._columns import Sources, choose_columns
 from skfilm.datasets._reading._context import ReadContext, file_of
 from skfilm.datasets._reading._dates import parse_dates
 from skfilm.datasets._reading._decoration import without_markup
-from skfilm.datasets._reading._films import infer_type, parse_films
+from skfilm.datasets._reading._films import parse_films
 from skfilm.datasets._reading._numbers import parse_ratings
+from skfilm.datasets._reading._own_columns import infer_type
 from skfilm.datasets._reading._series import drop_series
 from skfilm.datasets._reading._text import as_texts
 from skfilm.datasets._reading._units import best_rating

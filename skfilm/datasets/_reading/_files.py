@@ -69,7 +69,7 @@ def list_files(source: Any) -> list[File]:
 
     if isinstance(content, bytes) and content.startswith(ZIP_MAGIC):
         archive = open_archive(content, name)
-        if "[Content_Types].xml" not in archive.namelist():  # A workbook is a zip too.
+        if not is_workbook(archive):
             members = [
                 File(member, partial(_read_member, archive, member))
                 for member in archive.namelist()
@@ -85,6 +85,11 @@ def open_archive(content: bytes, name: str) -> zipfile.ZipFile:
     # zipfile never yields more than a member's declared size.
     check_bytes(sum(member.file_size for member in archive.infolist()), name)
     return archive
+
+
+def is_workbook(archive: zipfile.ZipFile) -> bool:
+    """Tell an xlsx file, which is a zip too, from an archive of files."""
+    return "[Content_Types].xml" in archive.namelist()
 
 
 @contextmanager

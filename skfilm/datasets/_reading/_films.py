@@ -26,13 +26,14 @@ from skfilm.datasets._reading._numbers import (
     parse_runtimes,
     parse_votes,
 )
+from skfilm.datasets._reading._own_columns import decimal_mark, infer_type
 from skfilm.datasets._reading._series import drop_series
 from skfilm.datasets._reading._text import as_texts
 from skfilm.datasets._reading._units import amount_unit
 from skfilm.datasets._reading._vocabulary import respell_genres
 from skfilm.table._cells import parse_list
 from skfilm.table._names import name_key
-from skfilm.table._schema import FILM_COLUMNS, LIST_COLUMNS
+from skfilm.table._schema import FILM_COLUMNS, LIST_COLUMNS, NUMBER_COLUMNS
 
 _PARSERS: dict[str, Callable[[pd.Series, ReadContext], pd.Series]] = {
     "imdb_id": _text.parse_imdb_ids,
@@ -54,8 +55,6 @@ _MEASURE_PARSERS: dict[str, Callable[[pd.Series, str, ReadContext], pd.Series]] 
 }
 _IMDB_LINK = re.compile(r"imdb\.com/(\w+/)?title/tt\d|^tt\d{7,}$")
 _YEAR_IN_TITLE = r"^(.+?) ?\(((?:18|19|20)\d\d)\)$"
-_GROUPED_NUMBER = r"([1-9][0-9]{0,2}(,[0-9]{3}){0,4}|0)?"
-_PLAIN_NUMBER = r"(-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?)?"
 
 
 def parse_films(
@@ -119,13 +118,15 @@ def to_films(table: pd.DataFrame, context: ReadContext) -> pd.DataFrame:
     films = parse_films(table, sources, context)
 
     used = {i for column in films for i, _ in sources.get(column, [])}
+    numbers = (i for column in NUMBER_COLUMNS for i, _ in sources.get(column, []))
+    decimal = context.decimal or decimal_mark(table.iloc[:, i] for i in numbers)
     others: dict[str, pd.Series] = {}
     for position, header in enumerate(table.columns):
         if position not in used:
             name = override_of(header, context) or header or f"column {position + 1}"
             if name in others or name in FILM_COLUMNS:
                 name = f"{name} (column {position + 1})"
-            others[name] = infer_type(table.iloc[:, position])
+            others[name] = infer_type(table.iloc[:, position], decimal)
 
     return pd.concat([films, pd.DataFrame(others, table.index)], axis="columns")
 
@@ -181,25 +182,3 @@ def _in_currency(
             context.report((texts + " " + currencies)[is_foreign], what)
             texts = texts.mask(is_foreign, "")
     return texts
-
-
-def infer_type(cells: pd.Series) -> pd.Series:
-    """Type a column that we don't know, where that loses nothing, such as a zero."""
-    if cells.dtype == object:
-        values = [None if isinstance(c, str) and not c else c for c in cells.tolist()]
-        if not all(cell is None or isinstance(cell, str) for cell in values):
-            return pd.Series(values, cells.index, dtype=object).infer_objects()
-    elif cells.dtype != "str":
-        return cells
-    texts = as_texts(cells)
-    if all(text[-1].isdigit() for text in sample(texts)):
-        numbers = texts.mask(texts.isin(_text.MISSING), "")
-        if numbers.str.fullmatch(_GROUPED_NUMBER).all():
-            numbers = numbers.str.replace(",", "")
-        # A column of nothing but "NA" may be of North America.
-        has_numbers = (numbers != "").any() or (texts == "").all()
-        if has_numbers and numbers.str.fullmatch(_PLAIN_NUMBER).all():
-            return pd.to_numeric(numbers.astype(object))
-    if texts.iloc[0] in ("True", "False") and texts.isin(["True", "False"]).all():
-        return texts == "True"
-    return texts.mask(texts == "")

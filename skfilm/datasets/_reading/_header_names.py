@@ -16,7 +16,7 @@ HEADERS = {
     ),
     "synopsis": (
         "synopsis, overview, plot, plot summary, summary, description, storyline, "
-        "logline, extract, story, sinopsis, argumento, resumen, descripción, sinopse, "
+        "logline, extract, sinopsis, argumento, resumen, descripción, sinopse, "
         "trama, handlung, описание, 剧情简介, 简介, 梗概, 줄거리, あらすじ"
     ),
     "genres": (
@@ -48,7 +48,8 @@ HEADERS = {
     ),
     "release_date": (
         "release date, released, date of release, release, premiere, date published, "
-        "opening date, open, date, fecha de estreno, fecha estreno, estreno, fecha, "
+        "original release date, theatrical release date, opening date, open, date, "
+        "fecha de estreno, fecha estreno, estreno, fecha, "
         "date de sortie, kinostart, премьера, 上映日期, 上映时间, 개봉일, 公開日"
     ),
     "budget": (
@@ -70,7 +71,7 @@ HEADERS = {
     ),
     "certificate": (
         "certificate, certification, mpaa, mpa, mpaa rating, content rating, "
-        "age rating, rated, clasificación, fsk, 分级, 등급"
+        "age rating, age certification, rated, clasificación, fsk, 分级, 등급"
     ),
     "poster": "poster, poster file, cartel, 海报",
     "revenue": (
@@ -104,4 +105,14 @@ HEADERS = {
         "rated on, rated at, date rated, watched date, timestamp, "
         "fecha de voto, 评分日期, 打分日期"
     ),
+}
+# Headers that often hold a film column, but too often something else to be read as it.
+DOUBTFUL_HEADERS = {
+    "synopsis": "story, introduction, about, info",
+    "writers": "author, authors, script",
+    "studios": "distributor, producer",
+    "collection": "series",
+    "budget": "cost",
+    "revenue": "sales, earnings, collection, takings",
+    "rating": "imdb",
 }

@@ -21,6 +21,7 @@ _TOTAL = re.compile(
 _FOOTNOTE = re.compile(r"```|# |(source|notes?|fuente|来源|注)[:：]", re.IGNORECASE)
 _MEASURED = (*NUMBER_COLUMNS, "release_date", "user_rating")
 _UNIT = re.compile(r"\D+|\D*000s?\)?|\(?([01]-|/|out of )(5|10|100)\)?")
+_RULE = re.compile(r"(:?-{3,}:?)?")  # Under the header of a Markdown table.
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -152,7 +153,8 @@ def _join_headers(
     repeated = [
         h for h, cell in pairs if column_of(h) and column_of(h) == column_of(cell)
     ]
-    if len(repeated) > 1 and not any(map(str.isdigit, cells)):
+    is_rule = any(cells) and all(map(_RULE.fullmatch, cells))
+    if is_rule or (len(repeated) > 1 and not any(map(str.isdigit, cells))):
         return headers
     joined, merged = headers.copy(), ""
     for position, (header, cell) in enumerate(pairs):
@@ -164,4 +166,11 @@ def _join_headers(
             return None
         both = f"{merged} ({cell.strip('()[]')})"
         joined[position] = cell if column_of(cell) and not column_of(merged) else both
-    return joined
+    # Words under unknown headers alone may be the only sign of a film.
+    changed = [
+        (old, new) for old, new in zip(headers, joined, strict=True) if old != new
+    ]
+    is_headers = any(
+        not old or column_of(old) or column_of(new) for old, new in changed
+    )
+    return joined if is_headers or MISSING.issuperset(cells) else None

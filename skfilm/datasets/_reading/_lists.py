@@ -114,10 +114,10 @@ def _odd_names(column: str) -> str:
 def _spaces_separate(texts: pd.Series) -> bool:
     """Tell whether single spaces are what joins a column's Chinese names."""
     first = as_arrow(texts)[:200].to_pylist()
-    n_spaced = sum(bool(_SPACE_IN_CHINESE.search(text)) for text in first)
     # Japanese has a space inside a name.
     other = re.compile(f"{MAY_BE_PROSE}|[\u3040-\u30fa]")
-    return n_spaced > 0 and n_spaced > sum(bool(other.search(text)) for text in first)
+    spaced = [t for t in first if _SPACE_IN_CHINESE.search(t) and not other.search(t)]
+    return bool(spaced) and len(spaced) > len(list(filter(other.search, first)))
 
 
 def _split_at_bars(

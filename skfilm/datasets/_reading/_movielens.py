@@ -1,6 +1,7 @@
 """MovieLens: many people's ratings in one file, and their films in others."""
 
 import io
+from dataclasses import replace
 from itertools import compress
 
 import pandas as pd
@@ -75,6 +76,8 @@ def _by_id(file: File, column: str, context: ReadContext) -> pd.DataFrame:
     if file.name.lower().endswith(".csv"):
         table = read_tables(file, context)[0]
     else:
+        if file.name.lower().endswith("u.item"):
+            context = replace(context, encoding=context.encoding or "latin-1")
         lines = decode(file.read(), file.name, context).strip().split("\n")
         with unpacking(file.name):
             rows = pd.DataFrame(

@@ -206,8 +206,9 @@ def _is_decimal(
         return True
     if scale in (1e4, 1e5, 1e7, 1e8):  # Asia's units go with the decimal point.
         return mark == "."
-    if scale > 1e3:
-        return None
+    if scale > 1e3:  # Read as thousands, "$33.125 million" would be past any gross.
+        is_huge = any(re.fullmatch(r"\d{2,3}\.\d{3}", digits) for digits in column)
+        return (is_huge and mark == ".") or None
     # Nobody counts thousandths of a dollar, unless these are millions: 150, 33.125.
     is_small = len(sure) > len(column) / 2 and all(len(digits) < 4 for digits in sure)
     return is_money and is_small and mark == "."

@@ -23,14 +23,15 @@ def read_parquet(content: bytes, name: str) -> pd.DataFrame:
         # Each item of a list takes memory, even where all are alike.
         check_bytes(8 * sum(chunk.num_values for chunk in chunks), name)
 
-        # Arrow can't keep text as a dictionary where it is stored as differences.
-        deltas = {c.path_in_schema for c in chunks if "DELTA_BYTE_ARRAY" in c.encodings}
-        coded = [column.path for column in parquet.schema if column.path not in deltas]
+        # Text is measured as a dictionary, or, where it is stored as differences and
+        # Arrow can't make one, a few rows at a time.
+        is_delta = any("BYTE_ARRAY" in e for chunk in chunks for e in chunk.encodings)
+        coded = [] if is_delta else [column.path for column in parquet.schema]
         packed = pq.ParquetFile(io.BytesIO(content), read_dictionary=coded)
         n_bytes = 0
         for group in range(len(groups)):
             for batch in packed.iter_batches(
-                64 if deltas else 2**16, [group], use_threads=False
+                64 if is_delta else 2**16, [group], use_threads=False
             ):
                 n_bytes += sum(map(_unpacked_size, batch.columns))
                 check_bytes(n_bytes, name)

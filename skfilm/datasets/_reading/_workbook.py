@@ -12,7 +12,12 @@ import pandas as pd
 
 from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._currency import currency_of_locale
-from skfilm.datasets._reading._files import check_cells, open_archive, unpacking
+from skfilm.datasets._reading._files import (
+    check_cells,
+    is_workbook,
+    open_archive,
+    unpacking,
+)
 from skfilm.datasets._reading._layout import (
     HEADER_SEARCH_ROWS,
     find_header,
@@ -43,6 +48,8 @@ def read_workbook(
 ) -> list[pd.DataFrame]:
     """Return a table for each sheet that has film headers."""
     archive = open_archive(content, name)
+    if not is_workbook(archive):
+        raise ValueError(f"{name} is a zip inside another archive. Unpack it first.")
     sheets = _read_sheets(content, name, context.sheet)
     tables = []
     for title, rows in sheets.items():

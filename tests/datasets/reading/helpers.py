@@ -5,6 +5,8 @@ import io
 import warnings
 import zipfile
 
+import openpyxl
+
 from skfilm.datasets import ReadWarning, read_films
 
 
@@ -34,4 +36,16 @@ def zipped(members):
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, member in members.items():
             archive.writestr(name, member)
+    return io.BytesIO(content.getvalue())
+
+
+def workbook(sheets, edit=lambda sheet: None):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+        edit(sheet)
+    content = io.BytesIO()
+    book.save(content)
     return io.BytesIO(content.getvalue())

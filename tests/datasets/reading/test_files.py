@@ -7,14 +7,19 @@ import gzip
 import io
 import json
 
-import openpyxl
 import pandas as pd
 import pytest
 
 from skfilm.datasets import read_films
 from skfilm.datasets._reading import _files
 from skfilm.table._cells import MAX_CELL_LENGTH
-from tests.datasets.reading.helpers import read_column, read_text, reported, zipped
+from tests.datasets.reading.helpers import (
+    read_column,
+    read_text,
+    reported,
+    workbook,
+    zipped,
+)
 
 MOVIES = "id,title,year\n7,Night Ferry,1999\n8,Paper Moons,2004\n"
 CREW = [
@@ -32,41 +37,7 @@ CREDITS = pd.DataFrame(
 ).to_csv(index=False)
 
 
-def workbook(sheets, edit=lambda sheet: None):
-    book = openpyxl.Workbook()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-        edit(sheet)
-    content = io.BytesIO()
-    book.save(content)
-    return io.BytesIO(content.getvalue())
-
-
-@pytest.mark.parametrize(
-    ("encoding", "title"),
-    [
-        ("utf-8", "El último verano"),
-        ("utf-8", "夜航 🎬"),
-        ("utf-8-sig", "El último verano"),
-        ("utf-16", "El último verano"),
-        ("cp1252", "El último verano – “otra” mañana"),
-        ("gbk", "夜航的渡船，两姐妹回到山里"),
-    ],
-)
-def test_encodings(tmp_path, encoding, title):
-    path = tmp_path / "films.csv"
-    path.write_text(f"title,year\n{title},1999\n", encoding)
-    assert read_films(path)["title"].tolist() == [title]
-
-
-def test_another_encoding_by_name():
-    content = io.BytesIO("title\nНочной паром".encode("cp1251"))
-    assert read_films(content, encoding="cp1251")["title"][0] == "Ночной паром"
-
-
-def test_an_archive_without_its_litter():
+def test_an_archive_without_its_hidden_files():
     members = {"__MACOSX/._a.csv": b"\0\5", "a/a.csv": MOVIES, "a/poster.jpg": b"x"}
     assert len(read_films(zipped(members))) == 2
 
@@ -192,9 +163,10 @@ def test_merged_cells_are_reported():
         (b"\xd0\xcf\x11\xe0", "old or locked Excel"),
         (b'[{"title": "A"},]', "isn't valid JSON.*line 1"),
         (b'[{"title": "A"}, 5]', "Entry 2"),
+        (zipped({"a.csv.zip": zipped({"a.csv": MOVIES}).read()}).read(), "Unpack it"),
         (b"[" * 100_000, "nested too deeply"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_broken_files(content, message):
     with pytest.raises(ValueError, match=message):

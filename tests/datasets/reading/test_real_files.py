@@ -1,5 +1,6 @@
 """Tables exactly as people published them."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -126,3 +127,64 @@ def test_movielens(data_dir):
     assert (len(ratings), ratings["user"].nunique()) == (100_836, 610)
     assert set(ratings["user_rating"]) == set(range(1, 11))
     assert film(ratings, "Toy Story")["imdb_id"] == "tt0114709"
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "values", "note"),
+    [
+        ("three_decimals.csv", "revenue", [1104.2, 640.31, 712.448], "in millions"),
+        ("numbered_actors.csv", "cast", [["Ann Lead", "Bo Second", "Cy Third"]], ""),
+        ("stars_are_numbers.csv", "STARS", [4.5, 3, 4], "keeps its own name"),
+        ("omdb.json", "writers", [["Ann Lee", "Bo Chen"]], "left out: 1"),
+        (
+            "type_column.csv",
+            "genres",
+            [["Dramas", "Thrillers"], ["Comedies"]],
+            "out: 1",
+        ),
+        ("html_entities.csv", "title", ["Salt & Tin", "The Pilot's Daughter"], ""),
+        ("chinese_spaces.csv", "cast", [["赵一山", "钱二水", "孙三木"]], ""),
+        (
+            "quote_starts_cell.csv",
+            "cast",
+            [["Ann Lee", "Bo Chen"], ["Cy Dunn"]],
+            "story",
+        ),
+        ("near_miss_headers.csv", "studios", [["North Pier"]], ""),
+        ("horror_layout.csv", "collection", ["Cellar Door Collection"], ""),
+        ("far_future_dates.json", "year", [2045], "Dust Ranch"),
+        ("yuan_no_sign.csv", "revenue", [1_246_000_000], "probably not dollars"),
+        ("korean_cp949.csv", "title", ["밤의 여객선"], ""),
+        ("footnotes.csv", "genres", [["Action thriller"]] * 2, ""),
+        ("repeats_behind_index.csv", "index", [1, 2, 3], "tt9900001"),
+        ("typed_slate.csv", "budget", [190e6], ""),
+    ],
+)
+def test_small_tables(data_dir, name, column, values, note):
+    films, report = reported(read_films, data_dir / "cases" / name)
+    assert films[column].tolist()[: len(values)] == values
+    assert note in report if note else not report
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("tmdb_ratings.csv", [8, 6]),
+        ("movielens_own_export.csv", [9, 4]),
+        ("trakt.json", [8, 6]),
+        ("trakt_nested.json", [8, 6]),
+        ("letterboxd_import.csv", [8, 5]),
+        ("ml100k", [8, 4, 10]),
+    ],
+)
+def test_small_exports(data_dir, name, values):
+    ratings, _ = reported(read_ratings, data_dir / "cases" / name)
+    assert ratings["user_rating"].tolist() == values
+
+
+def test_italian_genres_are_those_of_the_same_films_in_english(data_dir):
+    export = data_dir / "exports" / "imdb-2025-italian.csv"
+    own = reported(read_ratings, export)[0].set_index("imdb_id")["genres"]
+    listed = read_films(data_dir / "films.csv.gz").set_index("imdb_id")["genres"]
+    shared = own.index.intersection(listed.index)
+    assert np.mean([set(own[i]) == set(listed[i]) for i in shared]) > 0.8

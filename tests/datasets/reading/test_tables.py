@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from skfilm.datasets import ReadWarning, read_films
-from skfilm.datasets._reading._headers import HEADERS, look_up
+from skfilm.datasets._reading._header_names import HEADERS
+from skfilm.datasets._reading._headers import look_up
 from skfilm.table._schema import FILM_COLUMNS
 from tests.datasets.reading.helpers import read_column, read_text
 
@@ -50,6 +51,7 @@ def test_layouts_that_lose_nothing(text):
         ("Date,Name,Description\n2024,x,y\n" + HEADER + ROWS, "above the header"),
         (HEADER + ROWS + "Total,,34000\nSource: our books,,\n", "notes, left out: 2"),
         (HEADER + ROWS.replace("\n", "\n" + HEADER, 1), "line 3: 'title year budget'"),
+        (HEADER + "---,:---:,---\n" + ROWS, "line 2: '--- :---: ---'"),
         (HEADER + ",,$K\n" + ROWS.replace("000", ""), "units"),
         (HEADER + ROWS + ROWS, "repeats of an earlier row, dropped: 2 (file line 4"),
     ],
@@ -66,6 +68,10 @@ def test_rows_that_only_look_like_others():
     )
     assert len(films) == 6
     assert not report
+
+
+def test_a_nameless_first_row_is_not_a_second_header():
+    assert read_text("title,notes\n,hello\nB,x")[0]["notes"].tolist() == ["hello", "x"]
 
 
 def test_line_ends_inside_a_cell():

@@ -100,6 +100,7 @@ def test_spellings_of_missing_need_no_report(column):
 
 
 def test_a_column_settles_its_decimal_mark():
+    assert read_column("budget ($m)", ["1.234", "33.125"])[0]["budget"][0] == 1_234_000
     assert read_column("budget ($m)", ["1.234", "2.5"])[0]["budget"][0] == 1_234_000
     assert read_column("budget ($m)", ["1.234", "2,5"])[0]["budget"][0] == 1_234e6
     with pytest.raises(
