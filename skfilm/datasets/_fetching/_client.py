@@ -73,7 +73,9 @@ class Client:
 
 def status_of(error: BaseException) -> int | None:
     """Return the status with which a server refused a request, if it did."""
-    return error.response.status_code if isinstance(error, requests.HTTPError) else None
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return error.response.status_code
+    return None
 
 
 def _may_pass(error: BaseException) -> bool:
@@ -85,7 +87,7 @@ def _may_pass(error: BaseException) -> bool:
 
 
 def _seconds_asked(error: BaseException) -> float:
-    if isinstance(error, requests.HTTPError):
+    if isinstance(error, requests.HTTPError) and error.response is not None:
         with suppress(KeyError, urllib3.exceptions.InvalidHeader):
             asked = error.response.headers["Retry-After"]
             return urllib3.Retry().parse_retry_after(asked)

@@ -5,6 +5,7 @@ import zlib
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
+from typing import Any
 
 from isal import igzip, isal_zlib
 from tqdm.auto import tqdm
@@ -14,6 +15,7 @@ from skfilm.datasets._fetching._client import Client, IncompleteReplyError
 from skfilm.datasets._fetching._store import Store
 
 _CHUNK_BYTES = 2**16
+_DAMAGE: Any = (OSError, EOFError, zipfile.BadZipFile, zlib.error, isal_zlib.error)
 
 
 def download(url: str, store: Store, client: Client, verbose: bool) -> Path:
@@ -69,5 +71,5 @@ def _unpacks(path: Path, name: str) -> bool:
                 return archive.testzip() is None
         with igzip.open(path) as file:
             return sum(map(len, iter(partial(file.read, 2**22), b""))) > 0
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, isal_zlib.error):
+    except _DAMAGE:
         return False

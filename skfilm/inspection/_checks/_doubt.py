@@ -1,12 +1,12 @@
 """What a check reports."""
 
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 
 class Doubt(NamedTuple):
     """A doubtful cell, by its film's position. `name` picks one name of a list."""
 
-    position: int
+    position: SupportsIndex
     column: str
     check: str
     reason: str

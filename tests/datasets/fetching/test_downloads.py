@@ -139,17 +139,31 @@ def test_movielens(movielens, imdb):
     assert ratings["votes"].tolist() == [52000] * 2
 
 
-def test_older_movielens_layouts(movielens, server):
-    server.files["ml-1m.zip"] = zipped(
-        {
-            "ml-1m/ratings.dat": "1::1::4::978300760\n",
-            "ml-1m/movies.dat": "1::Night Ferry (1999)::Drama\n",
-            "ml-1m/users.dat": "1::F::1::10::48067\n",
-        }
-    )
-    assert movielens("1M")[["title", "user_rating"]].to_numpy().tolist() == [
-        ["Night Ferry", 8]
-    ]
+@pytest.mark.parametrize(
+    ("name", "files"),
+    [
+        (
+            "1M",
+            {
+                "ml-1m/ratings.dat": "1::1::4::978300760\n",
+                "ml-1m/movies.dat": "1::Night Ferry (1999)::Drama\n",
+                "ml-1m/users.dat": "1::F::1::10::48067\n",
+            },
+        ),
+        (
+            "100k",
+            {
+                "ml-100k/u.data": "1\t1\t4\t881250949\n",
+                "ml-100k/u.item": f"1|Night Ferry (1999)|01-Jan-1999||{'|0' * 19}\n",
+                "ml-100k/u1.base": "1\t1\t4\t881250949\n",
+            },
+        ),
+    ],
+)
+def test_older_movielens_layouts(movielens, server, name, files):
+    server.files[f"ml-{name.lower()}.zip"] = zipped(files)
+    ratings = movielens(name)[["title", "user_rating"]]
+    assert ratings.to_numpy().tolist() == [["Night Ferry", 8]]
 
 
 @pytest.mark.data
