@@ -21,7 +21,7 @@ _ROLE = re.compile(r" ?[(（](?! ?([IVXL]+|[JS]r\.?|hijo) ?\))[^()（）]*[)）]
 _REMARK = re.compile(r" \((?:as |in |[a-z-]{4})[^()]*\)(?![ ]\w)")
 _AROUND_A_NAME = re.compile(
     r"^(\w+( \w+)?[:：]|(Directed|Written|Screenplay|Story) by) ?| (as|饰|\.\.\.) .*|"
-    r"\*+$| et al\.?$|^\d+ more( credits?)?$|^更多\.\.\.$"
+    r"(?<!\*)\*+$| et al\.?$|^\d+ more( credits?)?$|^更多\.\.\.$"
 )
 # Quick tests of a whole column, in the syntax of Arrow's regular expressions.
 _MAY_BE_MARKED = r"&#?\w+;|[<\[†‡]"

@@ -28,7 +28,7 @@ from skfilm.datasets._reading._numbers import (
 )
 from skfilm.datasets._reading._own_columns import decimal_mark, infer_type
 from skfilm.datasets._reading._series import drop_series
-from skfilm.datasets._reading._text import as_texts
+from skfilm.datasets._reading._text import as_text, as_texts
 from skfilm.datasets._reading._units import amount_unit
 from skfilm.datasets._reading._vocabulary import respell_genres
 from skfilm.table._cells import parse_list
@@ -43,7 +43,6 @@ _PARSERS: dict[str, Callable[[pd.Series, ReadContext], pd.Series]] = {
     "collection": _text.parse_collections,
     "sequel": _text.parse_truths,
     "certificate": _text.parse_prose,
-    "poster": _text.parse_prose,
 }
 # These also take the unit that their header states.
 _MEASURE_PARSERS: dict[str, Callable[[pd.Series, str, ReadContext], pd.Series]] = {
@@ -73,6 +72,9 @@ def parse_films(
                 for i, _ in sources[column]
             ]
             films[column] = parts[0] if len(parts) == 1 else _merge_lists(parts)
+        elif column == "poster":  # A file's name may end in "[1]".
+            texts = as_texts(table.iloc[:, position])
+            films[column] = _text.parse_prose(texts, context)
         elif column in _PARSERS:
             films[column] = _PARSERS[column](texts_at(position), context)
         elif column in _MEASURE_PARSERS:
@@ -96,17 +98,20 @@ def parse_films(
     for column in films.keys() & LIST_COLUMNS:
         films[column] = pd.Series(films[column], table.index, dtype=object)
     parsed = pd.DataFrame(films, table.index)
-    this_year = dt.date.today().year
+    # A film with a gross or votes is out, or about to be.
     is_out = (parsed.filter(["revenue", "votes"]).to_numpy(float) > 0).any(axis=1)
+    next_year = dt.date.today().year + 1
+    years = stated = parsed.get("year", pd.Series(float("nan"), table.index))
     for position, meaning in sources.get("release_date", []):
-        stated = parsed.get("year", pd.Series(float("nan"), table.index))
-        latest = (stated + 50).mask(stated.isna() & is_out, this_year + 1)
+        latest = (stated + 50).mask(stated.isna() & is_out, next_year)
         dates, years = parse_dates(texts_at(position), meaning.unit, context, latest)
         parsed["release_date"] = dates.dt.normalize()
         parsed["year"] = stated.fillna(years)
-        _report_unreleased(parsed, is_out & (years > this_year + 1), context)
-    if "year" in parsed and "release_date" not in parsed:
-        _report_unreleased(parsed, is_out & (parsed["year"] > this_year + 1), context)
+    if (is_ahead := is_out & (years.fillna(stated) > next_year)).any():
+        shown = parsed.filter(["title"]).assign(year=years.fillna(stated))
+        shown = shown[is_ahead].map(as_text)
+        what = "Films with a gross or votes, but dated years ahead; check the century"
+        context.report(shown.agg(" ".join, axis="columns"), what)
     report_near_misses(table, parsed, context)
     return parsed.filter(FILM_COLUMNS)
 
@@ -148,19 +153,6 @@ def _years_in_titles(films: dict[str, Any]) -> dict[str, pd.Series]:
     years = parts[1].astype(float)
     years = films.get("year", years).fillna(years)
     return {"title": parts[0].fillna(titles), "year": years}
-
-
-def _report_unreleased(
-    films: pd.DataFrame, is_ahead: pd.Series, context: ReadContext
-) -> None:
-    if not is_ahead.any():
-        return
-    shown = films.filter(
-        ["title", "release_date" if "release_date" in films else "year"]
-    )
-    cells = shown[is_ahead].astype(str).fillna("").to_numpy().tolist()
-    what = "Films with a gross or votes, but dated years ahead; check the century"
-    context.report(pd.Series(map(" ".join, cells), films.index[is_ahead], str), what)
 
 
 def _merge_lists(parts: list[list[list[str]]]) -> list[list[str]]:

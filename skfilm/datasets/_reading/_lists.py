@@ -63,7 +63,7 @@ def parse_names(cells: pd.Series, column: str, context: ReadContext) -> list[lis
     def names_in(cell: Any) -> list[str]:
         if column == "languages" and "iso_639_1" in str(cell):
             # TMDB names each language in that language.
-            cell = [record.get("iso_639_1", record) for record in parse_records(cell)]
+            cell = [r.get("iso_639_1", r) for r in parse_records(cell)] or cell
         names = parse_list(cell)
         joined = "\n".join(names)
         if is_odd(joined) or as_text(joined) != joined or MISSING.intersection(names):

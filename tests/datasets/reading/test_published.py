@@ -149,6 +149,7 @@ def test_titles_lose_their_decoration():
     }
     films, _ = read_text("title,year\n" + "".join(f"{t},1999\n" for t in titles))
     assert films["title"].tolist() == list(titles.values())
+    assert read_column("poster", ["moth [1].jpg"])[0]["poster"][0] == "moth [1].jpg"
 
 
 @pytest.mark.parametrize(
