@@ -52,8 +52,9 @@ def without_signs(text: str, currency: str) -> str:
 
 def suggested_currency(texts: list[str]) -> str | None:
     """Return the currency that those texts suggest which have no sign of dollars."""
-    for currency, hint in _HINTS.items():
-        hinting = (text for text in texts if regex.search(hint, text.casefold()))
+    joined = "\n".join(texts).casefold()
+    for currency in (c for c, hint in _HINTS.items() if regex.search(hint, joined)):
+        hinting = (t for t in texts if regex.search(_HINTS[currency], t.casefold()))
         if any(without_signs(text, "USD") == text.casefold() for text in hinting):
             return currency
     return None

@@ -1,6 +1,7 @@
 """Text with a separator: CSV and its relatives."""
 
 import csv
+import io
 import re
 import threading
 from collections.abc import Iterator
@@ -26,17 +27,19 @@ from skfilm.datasets._reading._layout import (
 from skfilm.table._cells import MAX_CELL_LENGTH
 
 _SEPARATORS = ",;\t|"
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _LIMIT_LOCK = threading.Lock()
 
 
-def read_delimited(text: str, name: str, context: ReadContext) -> pd.DataFrame:
-    """Read text under the separator that gives the best row of film headers."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n")
+def read_delimited(content: bytes, name: str, context: ReadContext) -> pd.DataFrame:
+    """Read UTF-8 under the separator that gives the best row of film headers."""
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n")
+    if b"\r" in content:
         # A bare carriage return ends rows only in a file whose rows all end so.
-        text = text.replace("\r", "\n" if text.count("\r") > text.count("\n") else " ")
-    top = [line[0] for line in islice(_LINE.finditer(text), HEADER_SEARCH_ROWS)]
+        ends_rows = content.count(b"\r") > content.count(b"\n")
+        content = content.replace(b"\r", b"\n" if ends_rows else b" ")
+    first_lines = list(islice(io.BytesIO(content), HEADER_SEARCH_ROWS))
+    top = [line.decode() for line in first_lines]
     with _long_cells():
         splits = {
             separator: _row_from_each(top, separator) for separator in _SEPARATORS
@@ -50,11 +53,11 @@ def read_delimited(text: str, name: str, context: ReadContext) -> pd.DataFrame:
     _, start = found[separator]
     report_captions(dict(enumerate(top[:start], start=1)), f"{name} line", context)
 
-    body = text[sum(map(len, top[:start])) :]
+    body = content[sum(map(len, first_lines[:start])) :]
     width = len(splits[separator][start])
-    check_cells(body.count("\n"), width, name)
-    if body.startswith("tconst\t"):  # IMDb's data sets never quote, so quotes are text.
-        body = re.sub(r'(?<=\t)"[^\t\n]*', lambda cell: _quoted(cell[0]), body)
+    check_cells(body.count(b"\n"), width, name)
+    if body.startswith(b"tconst\t"):  # IMDb's data sets never quote: quotes are text.
+        body = re.sub(rb'\t("[^\t\n]*)', lambda cell: b"\t" + _quoted(cell[1]), body)
     table = _read_regular(body, separator, width)
     if table is not None:
         table.index = (table.index + start + 1).rename(f"{name} line")
@@ -76,13 +79,12 @@ def _row_from_each(lines: list[str], separator: str) -> list[list[str]]:
     return rows
 
 
-def _read_regular(body: str, separator: str, width: int) -> pd.DataFrame | None:
+def _read_regular(content: bytes, separator: str, width: int) -> pd.DataFrame | None:
     """Read full, properly quoted rows, each labelled with its line, or return None.
 
     Arrow is several times quicker than the csv module, but it knows no line numbers,
     and lets an unclosed quote swallow the lines after it.
     """
-    content = body.encode(errors="replace")
     octets = np.frombuffer(content, np.uint8)
     quotes = np.flatnonzero(octets == ord('"'))
     outside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])
@@ -111,10 +113,10 @@ def _read_regular(body: str, separator: str, width: int) -> pd.DataFrame | None:
 
 
 def _split_rows(
-    body: str, first: int, separator: str, name: str, context: ReadContext
+    body: bytes, first: int, separator: str, name: str, context: ReadContext
 ) -> dict[int, list[str]]:
     """Return the rows that aren't blank, by the number of the line that each starts."""
-    lines = _LINE.findall(body)
+    lines = [line.decode() for line in io.BytesIO(body)]
     rows, skipped = {}, {}
     start = 0
     with _long_cells():
@@ -187,8 +189,8 @@ def _settle_widths(
     context.report(lines.drop(long.index), "Rows with too few fields, blank at the end")
 
 
-def _quoted(cell: str) -> str:
-    return '"' + cell.replace('"', '""') + '"'
+def _quoted(cell: bytes) -> bytes:
+    return b'"' + cell.replace(b'"', b'""') + b'"'
 
 
 @contextmanager

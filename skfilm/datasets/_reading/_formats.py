@@ -3,8 +3,11 @@
 A raw table's index holds each row's number in the file, and is named for the file.
 """
 
+import codecs
+
 import chardet
 import pandas as pd
+import pyarrow as pa
 
 from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._delimited import read_delimited
@@ -27,15 +30,15 @@ def read_tables(file: File, context: ReadContext) -> list[pd.DataFrame]:
         return read_workbook(content, file.name, context)
     if isinstance(content, bytes) and content.startswith(b"PAR1"):
         return [from_frame(read_parquet(content, file.name), file.name, context)]
-    text = decode(content, file.name, context)
-    del content
-    if is_json(text, file.name):
-        return [from_frame(read_json(text, file.name, context), file.name, context)]
-    return [read_delimited(text, file.name, context)]
+    content = as_utf8(content, file.name, context)
+    if is_json(content, file.name):
+        frame = read_json(content.decode(), file.name, context)
+        return [from_frame(frame, file.name, context)]
+    return [read_delimited(content, file.name, context)]
 
 
-def decode(content: bytes | str, name: str, context: ReadContext) -> str:
-    """Return a file's text."""
+def as_utf8(content: bytes | str, name: str, context: ReadContext) -> bytes:
+    """Return a file's text in UTF-8, which Arrow reads and most files already are."""
     if isinstance(content, bytes):
         encoding = (
             context.encoding
@@ -50,13 +53,17 @@ def decode(content: bytes | str, name: str, context: ReadContext) -> str:
                 "unpack it. If it is text after all, name its encoding with encoding=."
             )
         try:
-            content = content.decode(encoding)
-        except (UnicodeError, LookupError) as error:
+            if encoding == "utf-8":  # Arrow checks it much sooner than Python decodes.
+                pa.array([content], pa.large_binary()).cast(pa.large_string())
+            else:
+                content = content.decode(encoding)
+        except (ValueError, LookupError) as error:
             raise ValueError(
-                f"{name} isn't text in {encoding} ({error}). Save it as UTF-8, or name "
-                "its encoding with encoding=."
+                f"{name} isn't text in {encoding}, or is cut off ({error}). Save it as "
+                "UTF-8, or name its encoding with encoding=."
             ) from error
-    return content.removeprefix("\ufeff").replace("\x00", "")
+    utf8 = content.encode(errors="replace") if isinstance(content, str) else content
+    return utf8.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"")
 
 
 def from_frame(frame: pd.DataFrame, name: str, context: ReadContext) -> pd.DataFrame:

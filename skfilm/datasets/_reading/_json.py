@@ -13,14 +13,14 @@ from skfilm.datasets._reading._layout import NoFilmTableError
 from skfilm.datasets._reading._series import NOT_A_FILM
 from skfilm.table._schema import LIST_COLUMNS
 
-_START = re.compile(r"\s*+(\{|\[\s*+[\[{\]])")
+_START = re.compile(rb"\s*+(\{|\[\s*+[\[{\]])")
 _NAME = re.compile(r"\.(nd)?jsonl?(\.\w+)?$", re.IGNORECASE)
 _NOT_SPACE = re.compile(r"\S")
 
 
-def is_json(text: str, name: str) -> bool:
+def is_json(content: bytes, name: str) -> bool:
     """Tell whether a file is JSON, or is meant to be."""
-    return bool(_START.match(text) or _NAME.search(name))
+    return bool(_START.match(content) or _NAME.search(name))
 
 
 def read_json(text: str, name: str, context: ReadContext) -> pd.DataFrame:

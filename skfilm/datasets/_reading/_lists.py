@@ -55,6 +55,7 @@ def parse_names(cells: pd.Series, column: str, context: ReadContext) -> list[lis
         is_plain &= ~bare.str.contains(" ", regex=False).to_numpy()
     is_odd = re.compile(_odd_names(column), re.MULTILINE).search
 
+    @cache
     def clean(name: str) -> str:
         name = as_text(bare_name(name, column) if is_odd(name) else name)
         name = language_name(name) if column == "languages" else name
@@ -66,9 +67,9 @@ def parse_names(cells: pd.Series, column: str, context: ReadContext) -> list[lis
             cell = [r.get("iso_639_1", r) for r in parse_records(cell)] or cell
         names = parse_list(cell)
         joined = "\n".join(names)
-        if is_odd(joined) or as_text(joined) != joined or MISSING.intersection(names):
-            return parse_list(list(map(clean, names)))
-        return names
+        if joined.isascii() and not is_odd(joined) and MISSING.isdisjoint(names):
+            return names
+        return parse_list(list(map(clean, names)))
 
     @cache
     def split(text: str) -> list[str]:
@@ -113,7 +114,7 @@ def _odd_names(column: str) -> str:
 
 def _spaces_separate(texts: pd.Series) -> bool:
     """Tell whether single spaces are what joins a column's Chinese names."""
-    first = as_arrow(texts)[:200].to_pylist()
+    first = [text for text in as_arrow(texts)[:200].to_pylist() if not text.isascii()]
     # Japanese has a space inside a name.
     other = re.compile(f"{MAY_BE_PROSE}|[\u3040-\u30fa]")
     spaced = [t for t in first if _SPACE_IN_CHINESE.search(t) and not other.search(t)]

@@ -10,7 +10,7 @@ from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._exports import ORIGINAL_TITLE
 from skfilm.datasets._reading._files import File, unpacking
 from skfilm.datasets._reading._films import to_films
-from skfilm.datasets._reading._formats import decode, from_frame, read_tables
+from skfilm.datasets._reading._formats import as_utf8, from_frame, read_tables
 
 # Each edition's file of ratings, its file of films, and how the ratings are laid out.
 _EDITIONS = {
@@ -78,7 +78,7 @@ def _by_id(file: File, column: str, context: ReadContext) -> pd.DataFrame:
     else:
         if file.name.lower().endswith("u.item"):
             context = replace(context, encoding=context.encoding or "latin-1")
-        lines = decode(file.read(), file.name, context).strip().split("\n")
+        lines = as_utf8(file.read(), file.name, context).decode().strip().split("\n")
         with unpacking(file.name):
             rows = pd.DataFrame(
                 map(_fields, lines), None, ["movieId", "title", "genres"]

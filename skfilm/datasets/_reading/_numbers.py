@@ -6,6 +6,7 @@ import unicodedata
 from contextlib import suppress
 from functools import cache, partial
 
+import numpy as np
 import pandas as pd
 
 from skfilm.datasets._reading._context import ReadContext
@@ -60,7 +61,7 @@ def parse_money(texts: pd.Series, unit: str, context: ReadContext) -> pd.Series:
             "in millions, put '(millions)' after its header or its name in columns="
         )
     if currency == "USD":
-        examples = texts[amounts.notna()].iloc[:20].tolist()
+        examples = texts.iloc[np.flatnonzero(amounts.notna())[:20]].tolist()
         other = suggested_currency([f"{name} {unit} {text}" for text in examples])
         if other or amounts.max() > _MOST_DOLLARS:
             context.notes.append(

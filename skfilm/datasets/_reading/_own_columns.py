@@ -37,10 +37,11 @@ def infer_type(cells: pd.Series, decimal: str = ".") -> pd.Series:
     # A column of nothing but "NA" may be of North America.
     if all(text[-1].isdigit() for text in first) and (first or (texts == "").all()):
         numbers = texts.mask(texts.isin(MISSING), "")
-        if numbers.str.fullmatch(_GROUPED[decimal]).all():
+        is_plain = decimal == "." and numbers.str.fullmatch(_NUMBER).all()
+        if not is_plain and numbers.str.fullmatch(_GROUPED[decimal]).all():
             numbers = numbers.str.replace(f"[^0-9{decimal}-]", "", regex=True)
             numbers = numbers.str.replace(",", ".")
-        if numbers.str.fullmatch(_NUMBER).all():
+        if is_plain or numbers.str.fullmatch(_NUMBER).all():
             return pd.to_numeric(numbers.astype(object))
     if first[:1] in (["True"], ["False"]) and texts.isin(["True", "False"]).all():
         return texts == "True"

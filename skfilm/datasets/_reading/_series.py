@@ -6,7 +6,7 @@ import pandas as pd
 
 from skfilm.datasets._reading._context import ReadContext
 from skfilm.datasets._reading._headers import read_header
-from skfilm.datasets._reading._text import as_texts, distinct
+from skfilm.datasets._reading._text import as_arrow, as_texts, distinct, search
 from skfilm.table._names import name_key
 
 # Kinds of title, in the languages of IMDb's site and of the other main markets.
@@ -32,11 +32,12 @@ def drop_series(table: pd.DataFrame, context: ReadContext) -> pd.DataFrame:
         for position in (i for i, own in enumerate(columns) if own == column):
             texts = as_texts(table.iloc[:, position])
             if column == "title_type":
-                is_other = _are_other_kinds(texts)
+                is_other = _are_other_kinds(texts).to_numpy()
             else:
-                is_other = texts.str.contains(_ONLY_OF_A_SERIES[column])
-            context.report(texts[is_other], "Series, episodes and games, left out")
-            table = table[~is_other] if is_other.any() else table
+                is_other = search(as_arrow(texts), _ONLY_OF_A_SERIES[column])
+            if is_other.any():
+                context.report(texts[is_other], "Series, episodes and games, left out")
+                table = table[~is_other]
     return table
 
 

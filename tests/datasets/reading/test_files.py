@@ -164,9 +164,10 @@ def test_merged_cells_are_reported():
         (b'[{"title": "A"},]', "isn't valid JSON.*line 1"),
         (b'[{"title": "A"}, 5]', "Entry 2"),
         (zipped({"a.csv.zip": zipped({"a.csv": MOVIES}).read()}).read(), "Unpack it"),
+        ("title\nDéjà Vu\nété".encode()[:-1], "or is cut off"),
         (b"[" * 100_000, "nested too deeply"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_broken_files(content, message):
     with pytest.raises(ValueError, match=message):
