@@ -1,60 +1,28 @@
-"""The backbones: networks from RGB pixels, 0 to 255, to one vector a picture."""
+"""Keras backbones: networks from RGB pixels, 0 to 255, to one vector a picture."""
 
-import json
-import os
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Integral
-from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 import numpy as np
 from sklearn.utils import check_scalar
 
 from skfilm.image._inception import load_inception
+from skfilm.image._weights import (
+    KERAS_SIZES,
+    Backbone,
+    Weights,
+    check_size,
+    find_weights,
+)
 from skfilm.neural._backend import keras
 from skfilm.neural._storage import pack, unpack
-from skfilm.pretrained._hub import model_folder
 from skfilm.table._validation import import_extra
-
-Backbone: TypeAlias = "str | os.PathLike[str] | keras.Model"
-
-
-class Pretrained(NamedTuple):
-    """An architecture's usual weights, and the side of the pictures that it takes."""
-
-    hub_name: str
-    size: int
-
-
-PRETRAINED = {
-    "vgg16": Pretrained("timm/vgg16.tv_in1k", 224),
-    "resnet50": Pretrained("timm/resnet50.a1_in1k", 224),
-    "inception_v3": Pretrained("timm/inception_v3.tv_in1k", 299),
-    "dinov2": Pretrained("facebook/dinov2-small", 224),
-}
-FILES = ("config.json", "model.safetensors")
 
 _SIMPLE_SIZE = 64
 _IMAGENET_COLOURS = {"mean": (0.485, 0.456, 0.406), "std": (0.229, 0.224, 0.225)}
-
-
-def find_weights(backbone: Backbone, verbose: bool = False) -> Path | None:
-    """Return the folder of a backbone's pretrained weights, if it needs any."""
-    if isinstance(backbone, keras.Model) or backbone == "simple":
-        return None
-    if backbone in PRETRAINED:
-        backbone = PRETRAINED[backbone].hub_name
-    elif not isinstance(backbone, os.PathLike) and not (
-        isinstance(backbone, str) and ("/" in backbone or Path(backbone).is_dir())
-    ):
-        raise ValueError(
-            f"backbone={backbone!r} is not known. Give a Keras model, a folder, a "
-            f"model's name on huggingface.co, or one of {['simple', *PRETRAINED]}."
-        )
-    folder = model_folder(backbone, FILES, parameter="backbone", verbose=verbose)
-    return folder.resolve()
 
 
 def build_backbone(
@@ -70,12 +38,11 @@ def build_backbone(
 
     ``mean_colour`` is for the simple network, and ``style_blocks`` for DINOv2.
     """
-    if size is not None:
-        check_scalar(size, "image_size", Integral, min_val=16, max_val=2048)
-    folder = find_weights(backbone, verbose)
+    check_size(size)
+    weights = find_weights(backbone, KERAS_SIZES)
     with _own_random_state(seed):
-        if folder:
-            return _pretrained(folder, size, style_blocks)
+        if weights:
+            return _pretrained(weights, size, style_blocks)
         if isinstance(backbone, keras.Model):
             return _users(unpack(pack(backbone)), size)
         return _simple(size or _SIMPLE_SIZE, mean_colour)
@@ -114,20 +81,14 @@ def _users(model: keras.Model, size: int | None) -> keras.Model:
     return keras.Model(pixels, _pool(model(pixels)))
 
 
-def _pretrained(folder: Path, size: int | None, style_blocks: int) -> keras.Model:
-    config = json.loads((folder / "config.json").read_bytes())
-    architecture = config.get("architecture", config.get("model_type"))
-    if architecture not in PRETRAINED:
-        raise ValueError(
-            f"The model in {folder} is a {architecture!r}. Give timm's vgg16, resnet50 "
-            "or inception_v3, or a dinov2; or load it and pass the Keras model."
-        )
-    size = size or PRETRAINED[architecture].size
+def _pretrained(weights: Weights, size: int | None, style_blocks: int) -> keras.Model:
+    architecture, config, file = weights
+    size = size or KERAS_SIZES[architecture]
     if architecture == "inception_v3":
-        body = load_inception(folder / "model.safetensors", size)
+        body = load_inception(file, size)
     else:
         loader = import_extra("keras_hub", "pretrained").models.Backbone
-        body = loader.from_preset(str(folder), image_shape=(size, size, 3))
+        body = loader.from_preset(str(file.parent), image_shape=(size, size, 3))
     for layer in body.layers:
         # Small batches of a few pictures would spoil what ImageNet taught these.
         if isinstance(layer, keras.layers.BatchNormalization):

@@ -3,29 +3,26 @@
 import hashlib
 import os
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
 import joblib
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from skfilm.image._backbones import FILES, Backbone, build_backbone, find_weights
+from skfilm._fitting import all_or_nothing
 from skfilm.image._pictures import (
     Picture,
     as_pictures_or_blanks,
     load_picture,
     require_file,
 )
-from skfilm.image._views import PICTURES_PER_PASS, plain_views
-from skfilm.neural._backend import keras, tf
-from skfilm.neural._storage import pack, unpack
-from skfilm.neural._training import prediction_function
+from skfilm.image._siglip import load_siglip
+from skfilm.image._weights import KERAS_SIZES, Backbone, check_size, find_weights
+from skfilm.pretrained._network import check_precision
 from skfilm.pretrained._sharing import SharedParameterMixin
-from skfilm.pretrained._vector_cache import open_cache
+from skfilm.pretrained._vector_cache import cached_vectors
 from skfilm.table._column_step import ColumnStep
 
 
@@ -38,9 +35,11 @@ class ImageEmbedder(SharedParameterMixin, ClassNamePrefixFeaturesOutMixin, Colum
 
     Parameters
     ----------
-    backbone : str, path or keras.Model, default="dinov2"
-        As for :class:`ImageFineTuner`. ``"simple"`` is untrained here: it needs no
-        download, and sees little more than colour and texture.
+    backbone : str, path or keras.Model, default="siglip"
+        SigLIP, which learnt from captioned pictures and gives vectors of unit length,
+        or any backbone of :class:`ImageFineTuner`. Those load TensorFlow. ``"simple"``
+        is untrained here: it needs no download, and sees little more than colour and
+        texture.
     image_size : int, optional
         The side of the square that pictures are stretched to; by default the
         backbone's own.
@@ -51,18 +50,22 @@ class ImageEmbedder(SharedParameterMixin, ClassNamePrefixFeaturesOutMixin, Colum
     second_view : bool, default=False
         Whether to average with the vector of the picture's central square, mirrored.
         It takes twice as long.
+    precision : {"int8", "float32"}, default="int8"
+        For SigLIP, ``"float32"`` gives the published vectors, and ``"int8"`` nearly the
+        same ones in 0.6 of the time. Other backbones run in float32.
     memory : str, path or joblib.Memory, optional
         A folder in which to keep the vectors, for other processes and later runs.
         Without one, each process remembers its latest.
     random_state : int or RandomState, default=0
         Seeds the weights of ``"simple"``.
     verbose : bool, default=False
-        Whether to show progress bars.
+        Show the progress of embedding. A download always shows its own.
 
     Attributes
     ----------
-    model_ : keras.Model
-        The network, from RGB values to vectors. Embedders share it: don't change it.
+    model_ : object
+        The network; for all but SigLIP, a ``keras.Model`` from RGB values to vectors.
+        Embedders share it: don't change it.
 
     Examples
     --------
@@ -77,11 +80,12 @@ class ImageEmbedder(SharedParameterMixin, ClassNamePrefixFeaturesOutMixin, Colum
 
     def __init__(
         self,
-        backbone: Backbone = "dinov2",
+        backbone: Backbone = "siglip",
         *,
         image_size: int | None = None,
         style_blocks: int = 0,
         second_view: bool = False,
+        precision: str = "int8",
         memory: str | os.PathLike[str] | joblib.Memory | None = None,
         random_state: int | np.random.RandomState | None = 0,
         verbose: bool = False,
@@ -90,10 +94,12 @@ class ImageEmbedder(SharedParameterMixin, ClassNamePrefixFeaturesOutMixin, Colum
         self.image_size = image_size
         self.style_blocks = style_blocks
         self.second_view = second_view
+        self.precision = precision
         self.memory = memory
         self.random_state = random_state
         self.verbose = verbose
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Load or download the network. Nothing is learnt from the pictures."""
         for picture in as_pictures_or_blanks(X):
@@ -101,15 +107,20 @@ class ImageEmbedder(SharedParameterMixin, ClassNamePrefixFeaturesOutMixin, Colum
                 require_file(picture)
         self._note_column(X)
         self._second_view = bool(self.second_view)
-        if folder := find_weights(self.backbone, self.verbose):
-            version = tuple((folder / name).stat().st_mtime_ns for name in FILES)
-            self._network = _pretrained(
-                folder, version, self.image_size, self.style_blocks
-            )
+        check_size(self.image_size)
+        check_precision(self.precision)
+        weights = find_weights(self.backbone, ["siglip", *KERAS_SIZES])
+        self._network: Any
+        if weights and weights.architecture == "siglip":
+            self._network = load_siglip(weights, self.image_size, self.precision)
         else:
-            seed = check_random_state(self.random_state).randint(2**31)
-            self._network = _Network(
-                build_backbone(self.backbone, self.image_size, seed)
+            from skfilm.image._keras_encoder import load_keras  # It loads TensorFlow.
+
+            self._network = load_keras(
+                weights or self.backbone,
+                self.image_size,
+                self.style_blocks,
+                self.random_state,
             )
         return self
 
@@ -122,65 +133,26 @@ class ImageEmbedder(SharedParameterMixin, ClassNamePrefixFeaturesOutMixin, Colum
         ]
         picture_of = dict(zip(keys, pictures, strict=True))
 
-        def embed(new: list[str]) -> Iterator[tuple[list[str], np.ndarray]]:
-            for start in range(0, len(new), PICTURES_PER_PASS):
-                group = new[start : start + PICTURES_PER_PASS]
-                batch = [picture_of[key] for key in group]
-                yield group, self._network.embed(batch, self._second_view)
+        def embed(new: list[str]) -> Iterator[np.ndarray]:
+            return self._network.embed([picture_of[k] for k in new], self._second_view)
 
-        fingerprint = f"{self._network.fingerprint}{self._second_view}"
-        progress = {"unit": "picture", "disable": not self.verbose}
-        with open_cache(fingerprint, self.memory) as cache:
-            return cache.vectors(keys, self._n_features_out, embed, progress)
+        return cached_vectors(
+            keys,
+            embed,
+            width=self._network.width,
+            fingerprint=f"{self._network.fingerprint}{self._second_view}",
+            memory=self.memory,
+            progress={"unit": "picture", "disable": not self.verbose},
+        )
 
     @property
-    def model_(self) -> keras.Model:
+    def model_(self) -> Any:
+        check_is_fitted(self)
         return self._network.model
 
     @property
     def _n_features_out(self) -> int:
-        return self.model_.output_shape[1]
-
-
-class _Network:
-    """A model, its traced graph, and a fingerprint that tells it from other models."""
-
-    def __init__(self, model: keras.Model, settings: Any = None) -> None:
-        self.model = model
-        if settings is None:
-            # Layers get new names in each copy, so we ask what the model does instead.
-            probe = np.random.default_rng(0).integers(256, size=(32, 32, 3))
-            settings = self.embed([probe])
-        self.fingerprint = joblib.hash(
-            [model.get_weights(), model.input_shape, settings]
-        )
-
-    def embed(self, pictures: list[Any], second_view: bool = False) -> np.ndarray:
-        shape = self.model.input_shape[1:3]
-        views = zip(
-            *(plain_views(picture, shape, second_view) for picture in pictures),
-            strict=True,
-        )
-        return np.mean([self._graph(tf.stack(view)) for view in views], axis=0)
-
-    @cached_property
-    def _graph(self) -> Any:
-        return prediction_function(self.model)
-
-    def __getstate__(self) -> tuple[Any, str]:
-        return pack(self.model), self.fingerprint
-
-    def __setstate__(self, state: tuple[Any, str]) -> None:
-        self.model, self.fingerprint = unpack(state[0]), state[1]
-
-
-@lru_cache(maxsize=2)
-def _pretrained(
-    folder: Path, version: tuple[int, ...], size: int | None, style_blocks: int
-) -> _Network:
-    """Load a folder once for all folds, and again only if its ``version`` changes."""
-    model = build_backbone(folder, size, seed=0, style_blocks=style_blocks)
-    return _Network(model, [(folder / "config.json").read_bytes(), model.output_shape])
+        return self._network.width
 
 
 def _content_key(picture: Picture) -> str:

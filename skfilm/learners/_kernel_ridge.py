@@ -1,4 +1,4 @@
-"""The classifier that the default emotion system puts on pictures' vectors."""
+"""A kernel classifier for the vectors of a frozen network."""
 
 from typing import Any, Self
 
@@ -9,8 +9,10 @@ from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import RidgeCV
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
+
+from skfilm._fitting import all_or_nothing, fit_weighted, plain_output
+from skfilm.learners._labelled_rows import check_labelled, distinct_rows
 
 # From barely any contrast between classes, to all but certainty.
 _SHARPNESS_BOUNDS = (1, 30)
@@ -32,6 +34,22 @@ class KernelRidgeClassifier(ClassifierMixin, BaseEstimator):
         The most rows on which the kernel is exact. Past it, time grows linearly.
     random_state : int or RandomState, optional
         Seeds the choice of those rows.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    kernel_ : Nystroem
+    ridge_ : RidgeCV
+        Its ``alpha_`` is the chosen penalty.
+    sharpness_ : float
+        The factor on the scores, before their softmax.
+
+    Examples
+    --------
+    >>> from skfilm import KernelRidgeClassifier
+    >>> model = KernelRidgeClassifier().fit([[1, 0], [0, 1]], ["awe", "fear"])
+    >>> model.predict([[0.6, 0.8]]).tolist()
+    ['fear']
     """
 
     def __init__(
@@ -47,14 +65,16 @@ class KernelRidgeClassifier(ClassifierMixin, BaseEstimator):
         self.n_components = n_components
         self.random_state = random_state
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
+    @all_or_nothing
+    @plain_output
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit to one label a row."""
-        X, y = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError(f"y has one class, {self.classes_[0]}. Give two or more.")
-        indicators = np.eye(len(self.classes_))[codes]
+        X, self.classes_, targets = check_labelled(self, X, y, sample_weight)
+        X, targets = X[targets.any(axis=1)], targets[targets.any(axis=1)]
+        # A row's copies become one weighted row, and so are left out together.
+        first, numbers = distinct_rows(X, targets.argmax(axis=1))
+        weights = np.bincount(numbers, targets.sum(axis=1))
+        X, indicators = X[first], np.sign(targets[first])
 
         self.kernel_ = Nystroem(
             gamma=self.gamma,
@@ -65,17 +85,19 @@ class KernelRidgeClassifier(ClassifierMixin, BaseEstimator):
         self.ridge_ = RidgeCV(
             self.alphas, scoring="neg_mean_squared_error", store_cv_results=True
         )
-        self.ridge_.fit(self.kernel_.fit_transform(X), indicators)
+        fit_weighted(self.ridge_, self.kernel_.fit_transform(X), indicators, weights)
         left_out = self.ridge_.cv_results_[
             ..., list(self.alphas).index(self.ridge_.alpha_)
         ]
 
         def log_loss(sharpness: float) -> float:
-            return -np.mean(indicators * log_softmax(sharpness * left_out, axis=1))
+            log_chances = log_softmax(sharpness * left_out, axis=1)
+            return -np.sum(weights @ (indicators * log_chances))
 
         self.sharpness_ = minimize_scalar(log_loss, bounds=_SHARPNESS_BOUNDS).x
         return self
 
+    @plain_output
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return the probability of each class, in the order of ``classes_``."""
         check_is_fitted(self)

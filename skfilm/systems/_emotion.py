@@ -1,13 +1,18 @@
 """The emotion that a picture evokes."""
 
+import os
+from collections.abc import Iterable
 from typing import Any
 
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 
-from skfilm.image._backbones import Backbone
 from skfilm.image._embedder import ImageEmbedder
+from skfilm.image._weights import Backbone, is_siglip
+from skfilm.learners._few_shot import FewShotClassifier
 from skfilm.learners._kernel_ridge import KernelRidgeClassifier
+from skfilm.systems._emotion_prompts import EMOTIONS, TEMPLATES
+from skfilm.text._sentence import SentenceEncoder
 
 
 def make_emotion_classifier(
@@ -27,20 +32,22 @@ def make_emotion_classifier(
     Parameters
     ----------
     recipe : {"default", "paper"}, default="default"
-        The default puts a kernel classifier on frozen DINOv2 vectors. ``"paper"``
-        fine-tunes ResNet50 as published. Its learning rate was set for 292,099
-        pictures: with a few thousand or fewer, raise ``model__learning_rate``.
+        The default starts from what the labels mean to SigLIP, and learns from there,
+        so five pictures a class are enough. ``"paper"`` fine-tunes ResNet50 as
+        published. Its learning rate was set for 292,099 pictures: with a few thousand
+        or fewer, raise ``model__learning_rate``.
     backbone : str, path or keras.Model, optional
-        Another backbone, or a folder of weights, as for :class:`ImageFineTuner`.
+        Another backbone, or a folder of weights, as for :class:`ImageEmbedder`. One
+        that reads no text, such as ``"dinov2"``, gets a :class:`KernelRidgeClassifier`.
     memory : str, path or joblib.Memory, optional
         A folder in which the default recipe keeps each picture's vector, for other
         processes and later runs.
     n_jobs : int, optional
-        Not used: TensorFlow already runs on every core.
+        Not used: the backbones already run on every core.
     random_state : int, RandomState or None, default=0
         Seeds the model.
     verbose : bool, default=False
-        Whether to show progress bars.
+        Whether to show progress bars. A download always shows its own.
 
     Returns
     -------
@@ -64,18 +71,75 @@ def make_emotion_classifier(
         return Pipeline(paper_steps(backbone, random_state, verbose))
     if recipe != "default":
         raise ValueError(f"recipe={recipe!r} is not known. Give 'default' or 'paper'.")
-    embedder = ImageEmbedder(
-        "dinov2" if backbone is None else backbone,
-        style_blocks=3,
-        second_view=True,
-        memory=memory,
-        verbose=verbose,
-    )
+    backbone = "siglip" if backbone is None else backbone
+    features = ImageEmbedder(backbone, memory=memory, verbose=verbose)
+    if is_siglip(backbone):
+        # Scaling the columns would move the pictures away from the texts.
+        scale = "passthrough"
+        model = FewShotClassifier(
+            SentenceEncoder(backbone, memory=memory),
+            templates=TEMPLATES,
+            descriptions=dict(EMOTIONS),
+        )
+    else:
+        features.set_params(style_blocks=3, second_view=True)
+        scale = StandardScaler()
+        model = KernelRidgeClassifier(random_state=random_state)
     return Pipeline(
         [
-            ("features", embedder),
-            ("scale", StandardScaler()),
+            ("features", features),
+            ("scale", scale),
             ("normalize", Normalizer()),
-            ("model", KernelRidgeClassifier(random_state=random_state)),
+            ("model", model),
         ]
     )
+
+
+def load_emotion_classifier(
+    labels: Iterable[str] | None = None,
+    *,
+    backbone: str | os.PathLike[str] = "siglip",
+    memory: Any = None,
+    verbose: bool = False,
+) -> Pipeline:
+    """Load a classifier of pictures that needs no training data.
+
+    It compares a picture with what the labels mean. It needs the ``pretrained`` extra,
+    and downloads SigLIP (813 MB) the first time.
+
+    Parameters
+    ----------
+    labels : list of str or dict, optional
+        Two or more names in English, or a dict from each name to one or several
+        descriptions. By default amusement, anger, awe, contentment, disgust,
+        excitement, fear and sadness.
+    backbone : str or path, default="siglip"
+        A SigLIP model, by its folder or its name on huggingface.co.
+    memory : str, path or joblib.Memory, optional
+        A folder in which to keep the vectors, for other processes and later runs.
+    verbose : bool, default=False
+        Whether to show progress bars. A download always shows its own.
+
+    Returns
+    -------
+    Pipeline
+        That of :func:`make_emotion_classifier`, fitted. ``classes_`` holds the labels,
+        sorted.
+
+    Examples
+    --------
+    >>> from skfilm import load_emotion_classifier
+    >>> load_emotion_classifier().predict(["graveyard.jpg"])  # doctest: +SKIP
+    array(['sadness'], dtype='<U11')
+    """
+    if not is_siglip(backbone):
+        raise ValueError(
+            f"backbone={backbone!r} can't read labels. Give 'siglip', or a folder with "
+            "a SigLIP model's config.json, model.safetensors and tokenizer files."
+        )
+    model = make_emotion_classifier(backbone=backbone, memory=memory, verbose=verbose)
+    names = model["model"].fit_names(list(EMOTIONS) if labels is None else labels)
+    model["features"].fit([None])
+    model["normalize"].fit(names.coef_)
+    # The last steps know no columns by name, whatever the global setting for frames.
+    return model.set_output(transform="default")

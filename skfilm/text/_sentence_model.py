@@ -1,71 +1,86 @@
-"""A sentence-transformers model: its files, its tokenizer and its pooling."""
+"""A sentence model in memory: its tokenizer, its network and its pooling."""
 
-import json
-import os
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from pathlib import Path
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, Self
 
 import joblib
 import numpy as np
-from sklearn.preprocessing import normalize
 
-from skfilm.pretrained._hub import model_folder
+from skfilm.pretrained._network import Network
 from skfilm.table._validation import import_extra
 
-_FILES = ("config.json", "model.safetensors", "tokenizer.json")
-_SETTINGS = ("modules.json", "sentence_bert_config.json", "1_Pooling/config.json")
-# Enough to keep the matrix products busy, and few enough to fit the CPU's cache.
-_TOKENS_PER_BATCH = 512
+
+@dataclass(frozen=True)
+class SentenceSettings:
+    """How a text becomes tokens, and the tokens' vectors become one."""
+
+    max_tokens: int
+    first_token_only: bool = False
+    unit_length: bool = False
+    prompt: str = ""
+    pool_prompt: bool = True
+    lower_case: bool = False
+    pad_token: str | None = None
+    max_width: int | None = None
 
 
 @dataclass(eq=False, repr=False)
 class SentenceModel:
     """All that encoding needs, in memory, so that a pickle works without the files."""
 
-    config: dict[str, Any]
-    weights: dict[str, np.ndarray]
+    network: Network
     tokenizer_json: str
-    max_tokens: int
-    first_token_only: bool
-    unit_length: bool
+    settings: SentenceSettings
 
-    @property
+    @cached_property
     def width(self) -> int:
         """The number of dimensions of a vector."""
-        return self.config["hidden_size"]
+        return len(self.encode("a"))
 
     @cached_property
     def fingerprint(self) -> str:
         """A hash of everything that a vector depends on, apart from its text."""
         return joblib.hash(
-            [getattr(self, field) for field in self.__dataclass_fields__]
+            [self.network.fingerprint, self.tokenizer_json, repr(self.settings)]
         )
 
-    def encode(self, texts: Sequence[str]) -> Iterator[tuple[list[str], np.ndarray]]:
-        """Yield batches of the texts, in any order, each with its vectors."""
-        truncation = import_extra("tokenizers", "pretrained").Truncation(
-            self.max_tokens
+    def token_ids(self, text: str) -> list[int]:
+        """Return what the network reads: the prompt, the text and any padding."""
+        settings = self.settings
+        text = settings.prompt + text
+        ids = self._tokenizer.encode(
+            text.lower() if settings.lower_case else text,
+            padding=None,
+            truncation=self._truncation,
+        ).ids
+        if settings.pad_token is None:
+            return ids
+        pad = self._tokenizer.encode(
+            settings.pad_token, add_special_tokens=False, padding=None
+        ).ids
+        return ids + pad * (settings.max_tokens - len(ids))
+
+    def encode(self, text: str) -> np.ndarray:
+        """Return a text's vector."""
+        ids = np.array(self.token_ids(text), dtype=np.int64)
+        output = self.network.run(
+            input_ids=ids,
+            attention_mask=np.ones_like(ids),
+            token_type_ids=np.zeros_like(ids),
+            position_ids=np.arange(len(ids), dtype=np.int64),
         )
-        by_length: defaultdict[int, dict[str, list[int]]] = defaultdict(dict)
-        for text in texts:
-            ids = self._tokenizer.encode(text, padding=None, truncation=truncation).ids
-            by_length[len(ids)][text] = ids
-        for length, ids_of in by_length.items():
-            group, size = list(ids_of), max(1, _TOKENS_PER_BATCH // length)
-            for start in range(0, len(group), size):
-                batch = group[start : start + size]
-                batch_ids = np.array([ids_of[text] for text in batch], dtype=np.int32)
-                tokens = np.asarray(self._network(batch_ids))
-                vectors = (
-                    tokens[:, 0].copy()
-                    if self.first_token_only
-                    else tokens.mean(axis=1)
-                )
-                yield batch, normalize(vectors) if self.unit_length else vectors
+        tokens = np.atleast_2d(output)[self._n_unpooled :]
+        vector = tokens[0] if self.settings.first_token_only else tokens.mean(axis=0)
+        if self.settings.unit_length:
+            vector = vector / np.linalg.norm(vector)
+        return vector[: self.settings.max_width]
+
+    @cached_property
+    def _n_unpooled(self) -> int:
+        if self.settings.pool_prompt or not self.settings.prompt:
+            return 0
+        return len(self.token_ids("")) - 1  # Less the token that ends every text.
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -73,76 +88,12 @@ class SentenceModel:
         return tokenizers.Tokenizer.from_str(self.tokenizer_json).compile()
 
     @cached_property
-    def _network(self) -> Callable[[np.ndarray], Any]:
-        from skfilm.text._bert import build_bert
-
-        return build_bert(self.config, self.weights)
+    def _truncation(self) -> Any:
+        tokenizers = import_extra("tokenizers", "pretrained")
+        return tokenizers.Truncation(self.settings.max_tokens)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if not name.startswith("_")
-        }
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self  # It never changes, and may weigh half a gigabyte.
-
-
-def load_sentence_model(model: str | os.PathLike[str], verbose: bool) -> SentenceModel:
-    """Return the model of a hub name or a folder, which is read once in a process."""
-    folder = model_folder(model, _FILES, optional=_SETTINGS, verbose=verbose).resolve()
-    paths = [folder / name for name in (*_FILES, *_SETTINGS)]
-    return _read(
-        folder, tuple(path.stat().st_mtime_ns for path in paths if path.exists())
-    )
-
-
-@lru_cache(maxsize=2)
-def _read(folder: Path, version: tuple[int, ...]) -> SentenceModel:
-    """Read a folder, and read it again only if its ``version`` changes."""
-
-    def settings(name: str, default: Any = None) -> Any:
-        return (
-            json.loads((folder / name).read_bytes())
-            if (folder / name).exists()
-            else default
-        )
-
-    config = settings("config.json")
-    modules = {
-        module["type"].rpartition(".")[2] for module in settings("modules.json", [])
-    }
-    pooling = {
-        name.removeprefix("pooling_mode_")
-        for name, chosen in settings("1_Pooling/config.json", {}).items()
-        if name.startswith("pooling_mode_") and chosen
-    }
-    needs = {
-        config.get("model_type"),
-        config.get("position_embedding_type", "absolute"),
-    }
-    supported = {"bert", "absolute", "Transformer", "Pooling", "Normalize"}
-    supported.add("cls_token" if pooling == {"cls_token"} else "mean_tokens")
-    if unsupported := (needs | modules | pooling) - supported:
-        raise ValueError(
-            f"The model in {str(folder)!r} needs {sorted(map(str, unsupported))}. "
-            "SentenceEncoder runs BERT models with mean or first-token pooling, such "
-            "as 'sentence-transformers/all-MiniLM-L6-v2'."
-        )
-    weights = import_extra("safetensors.numpy", "pretrained").load_file(
-        folder / _FILES[1]
-    )
-    longest = config["max_position_embeddings"]
-    return SentenceModel(
-        config,
-        {
-            name.removeprefix("bert."): values
-            for name, values in sorted(weights.items())
-        },
-        (folder / "tokenizer.json").read_text(encoding="utf-8"),
-        max_tokens=settings("sentence_bert_config.json", {}).get("max_seq_length")
-        or longest,
-        first_token_only="cls_token" in pooling,
-        unit_length="Normalize" in modules,
-    )

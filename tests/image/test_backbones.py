@@ -15,8 +15,9 @@ from sklearn.datasets import load_sample_image
 from sklearn.metrics.pairwise import cosine_similarity
 
 from skfilm import ImageEmbedder, ImageFineTuner
-from skfilm.image._backbones import build_backbone, find_weights
+from skfilm.image._backbones import build_backbone
 from skfilm.image._views import plain_views
+from skfilm.image._weights import find_weights
 from skfilm.neural._backend import keras
 
 # ImageNet's bell cote, castle, church, monastery, mosque, palace and stupa.
@@ -30,13 +31,15 @@ def test_other_architectures_and_inputs_are_refused(tmp_path):
     (tmp_path / "model.safetensors").touch()
     with pytest.raises(ValueError, match="is a 'vit'"):
         build_backbone(tmp_path, None, seed=0)
+    with pytest.raises(ValueError, match="backbone='siglip'"):
+        build_backbone("siglip", None, seed=0)
     grey = keras.Sequential([keras.Input((8, 8, 1)), keras.layers.Flatten()])
     with pytest.raises(ValueError, match=r"shape \(None, 8, 8, 1\)"):
         build_backbone(grey, None, seed=0)
 
 
 def imagenet_chances(name):
-    weights = load_file(find_weights(name) / "model.safetensors")
+    weights = load_file(find_weights(name, [name]).file)
     network = build_backbone(name, None, seed=0)
     pixels = np.stack(
         [plain_views(each, network.input_shape[1:3])[0] for each in SAMPLES]
@@ -83,7 +86,8 @@ def test_dinov2_matches_altered_crops_to_their_source():
 
 @pytest.mark.weights
 def test_fitted_models_need_neither_the_weights_folder_nor_the_hub(tmp_path):
-    folder = shutil.copytree(find_weights("dinov2"), tmp_path / "dinov2")
+    weights = find_weights("dinov2", ["dinov2"])
+    folder = shutil.copytree(weights.file.parent, tmp_path / "dinov2")
     settings = {"epochs": 1, "image_size": 84, "random_state": 0}
     tuners = [
         ImageFineTuner(backbone, **settings).fit(SAMPLES, [0, 1])

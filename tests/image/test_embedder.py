@@ -11,8 +11,10 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
-from skfilm import ImageEmbedder, _vector_cache
+from skfilm import ImageEmbedder
 from skfilm.neural._backend import keras
+from skfilm.pretrained import _vector_cache
+from tests.text.tiny_model import write_tiny_siglip
 
 
 @pytest.fixture(autouse=True)
@@ -88,3 +90,21 @@ def test_a_users_model_is_told_apart_by_more_than_its_weights(files, passes):
 def test_a_missing_poster_file_is_named(files):
     with pytest.raises(FileNotFoundError, match=r"lost\.jpg"):
         quick().fit([*files[0], "lost.jpg"])
+
+
+@pytest.mark.parametrize(
+    "change", [{"image_size": 32}, {"second_view": True}, {"precision": "float32"}]
+)
+def test_siglip_gives_unit_vectors_for_each_setting(files, tmp_path, change):
+    embedder = ImageEmbedder(write_tiny_siglip(tmp_path / "siglip"))
+    usual = embedder.fit_transform(files[0])
+    changed = embedder.set_params(**change).fit_transform(files[0])
+    np.testing.assert_allclose(np.linalg.norm([usual, changed], axis=2), 1, rtol=1e-5)
+    assert np.abs(usual - changed).max() > 1e-4
+
+
+def test_a_cut_off_picture_is_named_from_any_thread(files, tmp_path, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    files[0][5].write_bytes(files[0][5].read_bytes()[:60])
+    with pytest.raises(ValueError, match=r"5\.png"):
+        ImageEmbedder(write_tiny_siglip(tmp_path / "siglip")).fit_transform(files[0])

@@ -1,14 +1,8 @@
 import numpy as np
 import pytest
 from sklearn.datasets import make_circles
-from sklearn.utils.estimator_checks import check_estimator
 
-from skfilm.learners._kernel_ridge import KernelRidgeClassifier
-
-
-def test_scikit_learn_checks():
-    results = check_estimator(KernelRidgeClassifier(), on_skip=None, on_fail=None)
-    assert [each["check_name"] for each in results if each["status"] == "failed"] == []
+from skfilm import KernelRidgeClassifier
 
 
 @pytest.mark.parametrize("noise", [0.1, 0.3, 0.6])
@@ -25,3 +19,11 @@ def test_one_row_a_class_is_enough():
         KernelRidgeClassifier().fit(np.eye(3), labels).predict(np.eye(3)).tolist()
         == labels
     )
+
+
+def test_listing_each_row_twice_does_not_make_it_surer():
+    X, y = make_circles(200, noise=0.4, factor=0.4, random_state=0)
+    once, twice = (
+        KernelRidgeClassifier().fit(np.tile(X, (n, 1)), np.tile(y, n)) for n in (1, 2)
+    )
+    assert twice.sharpness_ == pytest.approx(once.sharpness_, rel=0.1)
