@@ -5,6 +5,9 @@ from . import model_selection as model_selection
 from . import plotting as plotting
 from ._version import __version__ as __version__
 from .compose._features import FilmFeatures as FilmFeatures
+from .compose._zero_shot_genres import (
+    ZeroShotGenreClassifier as ZeroShotGenreClassifier,
+)
 from .graph._embed import embed_graph as embed_graph
 from .graph._node2vec import GraphNode2Vec as GraphNode2Vec
 from .image._embedder import ImageEmbedder as ImageEmbedder
@@ -24,14 +27,10 @@ from .saving._files import save as save
 from .systems._box_office import (
     make_box_office_classifier as make_box_office_classifier,
 )
-from .systems._box_office import (
-    make_box_office_regressor as make_box_office_regressor,
-)
+from .systems._box_office import make_box_office_regressor as make_box_office_regressor
 from .systems._emotion import make_emotion_classifier as make_emotion_classifier
 from .systems._genres import make_genre_classifier as make_genre_classifier
-from .systems._personal import (
-    make_personal_regressor as make_personal_regressor,
-)
+from .systems._personal import make_personal_regressor as make_personal_regressor
 from .systems._ratings import make_rating_regressor as make_rating_regressor
 from .table._columns import FilmColumns as FilmColumns
 from .table._name_warning import NameWarning as NameWarning
