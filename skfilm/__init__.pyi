@@ -15,6 +15,7 @@ from .image._fine_tuner import ImageFineTuner as ImageFineTuner
 from .learners._few_shot import FewShotClassifier as FewShotClassifier
 from .learners._genre_blender import GenreBlender as GenreBlender
 from .learners._genre_scores import GenreScores as GenreScores
+from .learners._kernel_ridge import KernelRidgeClassifier as KernelRidgeClassifier
 from .learners._threshold import (
     MultiLabelThresholdClassifier as MultiLabelThresholdClassifier,
 )
