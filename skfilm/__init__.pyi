@@ -33,6 +33,7 @@ from .systems._box_office import make_box_office_regressor as make_box_office_re
 from .systems._emotion import load_emotion_classifier as load_emotion_classifier
 from .systems._emotion import make_emotion_classifier as make_emotion_classifier
 from .systems._genres import make_genre_classifier as make_genre_classifier
+from .systems._genres_zero_shot import load_genre_classifier as load_genre_classifier
 from .systems._personal import make_personal_regressor as make_personal_regressor
 from .systems._ratings import make_rating_regressor as make_rating_regressor
 from .table._columns import FilmColumns as FilmColumns
