@@ -11,7 +11,7 @@ from sklearn.feature_selection import SelectPercentile, f_regression
 from sklearn.utils.validation import check_is_fitted
 
 from skfilm.compose._revenue_classifier import check_classes
-from skfilm.compose._table_model import FEWEST_FILMS
+from skfilm.compose._film_regressor import FEWEST_FILMS
 
 
 class FeaturesAndSynopsis(ColumnTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]

@@ -3,16 +3,14 @@
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 from sklearn.base import ClassifierMixin
 
-from skfilm.compose._forecaster import Forecaster
-from skfilm.compose._normal_scores import NormalScores
-from skfilm.compose._spread import Spread
-from skfilm.compose._table_model import Array
-from skfilm.table._validation import as_column
+from skfilm._fitting import all_or_nothing, check_weights, plain_output
+from skfilm.compose._calibrated import Array, CalibratedModel
+from skfilm.compose._errors import ErrorDistribution
+from skfilm.table._validation import as_column, as_frame
 
 _MOST_CLASSES = 100
 _REMEDY = "Make them with RevenueDiscretizer, or as films['revenue'] > amount."
@@ -39,33 +37,66 @@ def check_classes(y: ArrayLike) -> NDArray[Any]:
     return labels
 
 
-class RevenueClassifier(ClassifierMixin, Forecaster):
+class RevenueClassifier(ClassifierMixin, CalibratedModel):
     """Give each film's probability of each of some ordered classes.
 
-    The classes are slices of one scale, so a flop and a near-flop inform each other.
-    The parameters are `TableModel`'s.
+    The classes are slices of one scale, so a flop and a near-flop inform each other. It
+    is fitted and calibrated as `RevenueRegressor` is, on the classes' normal scores.
+
+    Parameters
+    ----------
+    features, learner, half_life, undecided
+        As in `FilmRegressor`. The features are given each class's rank as y.
+    prices : Series or dict, default=None
+        A price index by year, which is taken out of the budgets.
+    cv, verbose
+        As in `RevenueRegressor`.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The classes, in rising order.
+    regressor_, films_
+        As in `RevenueRegressor`.
+    outcomes_ : ndarray
+        The position of each training film's class in ``classes_``.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import Ridge
+    >>> from skfilm import FilmColumns, FilmNumbers, RevenueClassifier
+    >>> from skfilm.datasets import make_films
+    >>> films = make_films(100)
+    >>> clean = FilmColumns().fit_transform(films)[["year", "budget"]]
+    >>> model = RevenueClassifier(FilmNumbers(), learner=Ridge())
+    >>> model.fit(clean, films["revenue"] > 2e7).predict_proba(clean[:3]).shape
+    (3, 2)
     """
 
-    def fit(self, X: pd.DataFrame, y: ArrayLike, sample_weight: Any = None) -> Self:
+    outcome_name = "class"
+
+    @all_or_nothing
+    @plain_output
+    def fit(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> Self:
         """Learn from the films X, as ``FilmColumns`` gives them, and their classes."""
-        self.classes_, ranks, counts = np.unique(
-            check_classes(y), return_inverse=True, return_counts=True
+        films, labels = as_frame(X), check_classes(y)
+        counted = check_classes(labels[check_weights(sample_weight, len(labels)) > 0])
+        self.classes_, counts = np.unique(counted, return_counts=True)
+        ranks = np.searchsorted(self.classes_, labels)
+        self._edges = ndtri(np.r_[0, np.cumsum(counts)] / len(counted))
+        rows, weights, scores = self._fit_and_hold_out(
+            films, ranks, sample_weight, is_money=False
         )
-        self._edges = ndtri(np.r_[0, np.cumsum(counts)] / len(ranks))
-        scores = NormalScores(ranks).to_scores(ranks)
-        trial = self._fit_twice(X, ranks, scores, sample_weight)
-        above = np.searchsorted(self._edges, trial.scores)
-        self._spread = Spread(
-            trial.forecasts, trial.ignorance, self._edges[above - 1], self._edges[above]
-        )
+        edges = self._edges[ranks[rows.ravel(), None] + [0, 1]]
+        self.errors_ = ErrorDistribution(scores, edges, weights, recentre=True)
         return self
 
-    def predict_proba(self, X: pd.DataFrame) -> Array:
+    def predict_proba(self, X: Any) -> Array:
         """Return each film's probability of each class."""
-        forecasts, ignorance = self._forecast(X)
-        return np.diff(self._spread.chance_below(self._edges, forecasts, ignorance))
+        scores = self._predict_scores(X)
+        return np.diff(self.errors_.chance_below(self._edges, scores))
 
-    def predict(self, X: pd.DataFrame) -> NDArray[Any]:
+    def predict(self, X: Any) -> NDArray[Any]:
         """Return each film's likeliest class."""
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]

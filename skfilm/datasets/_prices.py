@@ -1,4 +1,4 @@
-"""Amounts in the dollars of one year."""
+"""The US price index, and amounts in the dollars of one year."""
 
 from functools import cache
 from pathlib import Path
@@ -11,13 +11,31 @@ from numpy.typing import NDArray
 from skfilm.table._validation import as_numbers
 
 
+def load_us_prices() -> pd.Series:
+    """Load the US consumer price index, to pass to a box-office model as ``prices``.
+
+    Returns
+    -------
+    Series
+        The Bureau of Labor Statistics' annual average for all urban consumers, by year,
+        from 1913 to 2025.
+
+    Examples
+    --------
+    >>> from skfilm.datasets import load_us_prices
+    >>> prices = load_us_prices()
+    >>> round(float(prices[2020] / prices[2000]), 2)
+    1.5
+    """
+    return _index().set_index("year")["cpi"].copy()
+
+
 def constant_dollars(
     amounts: Any, year: Any, *, to_year: Any = None
 ) -> NDArray[np.float64]:
     """Convert US dollars between years, by the consumer price index.
 
-    The index is the Bureau of Labor Statistics' annual average for all urban consumers,
-    from 1913 to 2025. Later years count as 2025.
+    The index is that of `load_us_prices`. Years after its last count as that one.
 
     Parameters
     ----------

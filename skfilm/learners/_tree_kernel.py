@@ -1,56 +1,90 @@
-"""The default learner: boosted trees and a kernel machine, averaged."""
+"""The default learner: boosted trees and kernel ridge, averaged."""
 
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from lightgbm import LGBMRegressor
 from numpy.typing import NDArray
+from scipy.linalg import cho_factor, cho_solve
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.ensemble import ExtraTreesRegressor
-from sklearn.metrics import euclidean_distances
-from sklearn.svm import SVR
-from sklearn.utils import gen_batches
+from sklearn.linear_model import Ridge
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils import check_scalar, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from skfilm._fitting import all_or_nothing, check_weights, plain_output
+from skfilm.learners._z_scores import ZScores
+
 Array = NDArray[np.float64]
+Points = NDArray[np.float32]
+
+# These four were chosen on box office, in the periods 2000 to 2008.
+_RIDGE_ALPHA = 200
+_RIDGE_ROUNDS = 3
+_TREES_SAY_IN_KERNEL = 0.25
+_KERNEL_VARIANCE = 0.8
+# On this grid float32 sums of products are exact, so a row's distances are the same in
+# any batch. Points lie within 4 * sqrt(_KERNEL_VARIANCE) of the origin.
+_GRID = 2.0**-9
+# Below this, float32 can't factorise a kernel with repeated rows.
+_LEAST_PENALTY = 1e-3
+_ROWS_IN_CACHE = 64
 
 
 class TreeKernelRegressor(RegressorMixin, BaseEstimator):
-    """Average boosted trees with a support vector machine that they inform.
+    """Average boosted trees with kernel ridge regression.
 
     Trees find sharp interactions and the kernel smooth ones, so their errors differ.
-    The kernel weighs each column by how much the trees gained from it.
+    A sparse ridge comes first. Its prediction is one more column for the trees, and the
+    kernel weighs each column by what the ridge and the trees gained from it.
 
     Parameters
     ----------
     n_estimators, learning_rate, num_leaves : int, float, int
         LightGBM's parameters of the same names.
-    C : float, default=1.5
-        The support vector machine's penalty on errors.
-    kernel_share : float, default=0.5
-        The kernel's share of the average. At 0 it isn't fitted.
-    forest_share : float, default=0.0
-        The share of the result that then goes to a forest of extra trees, which
-        steadies it when y is very noisy.
-    max_kernel_rows : int, default=7000
-        The kernel's cost is quadratic, so it and the forest learn from this many rows
-        at most: those of greatest weight.
+    C : float, default=2.5
+        The inverse of the kernel ridge's penalty.
+    kernel_share : float, default=0.7
+        The kernel's share of the average. It is the steadier of the two between refits.
+    huber_delta : float or None, default=0.8
+        Errors of more than this many standard deviations of y count as absolute, not
+        squared, which aims between the mean and the median. None aims at the mean.
+    max_kernel_rows : int, default=6000
+        The kernel's cost is cubic, so it learns from this many rows at most: those of
+        greatest weight.
     n_jobs : int, default=None
         The trees' threads.
     random_state : int, RandomState or None, default=None
         Seeds the trees.
+
+    Attributes
+    ----------
+    ridge_, trees_ : estimator
+        The fitted ridge and trees, on standardised columns and y.
+    relevance_ : ndarray of shape (n_features,)
+        Each column's share of the kernel's squared distance.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from skfilm import TreeKernelRegressor
+    >>> X, y = make_friedman1(600, random_state=0)
+    >>> model = TreeKernelRegressor(random_state=0).fit(X[:500], y[:500])
+    >>> model.score(X[500:], y[500:]) > 0.8
+    True
     """
 
     def __init__(
         self,
-        n_estimators: int = 400,
+        n_estimators: int = 250,
         *,
-        learning_rate: float = 0.04,
-        num_leaves: int = 31,
-        C: float = 1.5,
-        kernel_share: float = 0.5,
-        forest_share: float = 0.0,
-        max_kernel_rows: int = 7000,
+        learning_rate: float = 0.03,
+        num_leaves: int = 16,
+        C: float = 2.5,
+        kernel_share: float = 0.7,
+        huber_delta: float | None = 0.8,
+        max_kernel_rows: int = 6000,
         n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
@@ -59,85 +93,137 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         self.num_leaves = num_leaves
         self.C = C
         self.kernel_share = kernel_share
-        self.forest_share = forest_share
+        self.huber_delta = huber_delta
         self.max_kernel_rows = max_kernel_rows
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, sample_weight: Array | None = None) -> Self:
-        """Fit both to y, which should be on a scale of about one."""
-        X, y = validate_data(self, X, y, dtype=np.float64)
-        weights = (
-            np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight)
+    @all_or_nothing
+    @plain_output
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit the ridge, the trees and the kernel. Only the weights' ratios matter."""
+        check_scalar(self.C, "C", Real, min_val=0, include_boundaries="neither")
+        check_scalar(self.kernel_share, "kernel_share", Real, min_val=0, max_val=1)
+        check_scalar(self.max_kernel_rows, "max_kernel_rows", Integral, min_val=1)
+        X, y = validate_data(
+            self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=2
         )
-        self.trees_ = LGBMRegressor(
-            objective="huber",
-            alpha=0.8,
+        weights = check_weights(sample_weight, len(y))
+        X, y, weights = (part[weights > 0] for part in (X, y, weights))
+        weights /= weights.mean()
+        self.target_scaler_ = StandardScaler()
+        y = self.target_scaler_.fit_transform(y[:, None].astype(float))[:, 0]
+        self._z_scores = ZScores(X)
+        X = self._z_scores(X)
+
+        self.ridge_ = _sparse_ridge(X, y, weights)
+        columns = self._tree_columns(X)
+        self.trees_ = self._trees().fit(columns, y, sample_weight=weights)
+        self.relevance_ = _TREES_SAY_IN_KERNEL * _shares(
+            self.trees_.feature_importances_[:-1]
+        ) + (1 - _TREES_SAY_IN_KERNEL) * _shares(self.ridge_.coef_**2)
+        if self.kernel_share > 0:
+            rows = np.argsort(weights, kind="stable")[-self.max_kernel_rows :]
+            X, y, weights = X[rows], y[rows], weights[rows]
+            if delta := self.huber_delta:  # Huber's loss, in one step from the trees.
+                fitted = self._predict_trees(columns[rows])
+                y = y.clip(fitted - delta, fitted + delta)
+            self._fit_kernel(X, y, weights)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """Return the weighted average of the two predictions."""
+        check_is_fitted(self)
+        X = self._z_scores(validate_data(self, X, dtype=np.float64, reset=False))
+        predicted = self._predict_trees(self._tree_columns(X))
+        if self.kernel_share > 0:
+            predicted += self.kernel_share * (self._predict_kernel(X) - predicted)
+        return self.target_scaler_.inverse_transform(predicted[:, None])[:, 0]
+
+    def _trees(self) -> LGBMRegressor:
+        return LGBMRegressor(
+            objective="huber" if self.huber_delta else "l2",
+            alpha=self.huber_delta or 1,
             n_estimators=self.n_estimators,
             learning_rate=self.learning_rate,
             num_leaves=self.num_leaves,
             min_child_samples=10,
             colsample_bytree=0.5,
             extra_trees=True,
-            max_bin=63,
+            max_bin=31,
             importance_type="gain",
             deterministic=True,
             force_col_wise=True,
             n_jobs=self.n_jobs or 1,
             random_state=self.random_state,
             verbose=-1,
-        ).fit(X, y, sample_weight=weights)
-        heaviest = np.argsort(weights, kind="stable")[-self.max_kernel_rows :]
-        X, y, weights = X[heaviest], y[heaviest], weights[heaviest]
-        if self.kernel_share > 0:
-            self._fit_kernel(X, y, weights)
-        if self.forest_share > 0:
-            self.forest_ = ExtraTreesRegressor(
-                60, min_samples_leaf=4, max_features=0.3, random_state=self.random_state
-            ).fit(X, y, sample_weight=weights)
-        return self
-
-    def predict(self, X: Any) -> Array:
-        """Return the weighted average of the forecasts."""
-        check_is_fitted(self)
-        X = validate_data(self, X, dtype=np.float64, reset=False)
-        forecasts = np.asarray(
-            self.trees_.booster_.predict(X, num_threads=self.n_jobs or 1)
         )
-        # A target that hardly varies leaves the machine no support vectors.
-        if self.kernel_share > 0 and len(self.support_):
-            for rows in gen_batches(len(X), 1000):
-                smooth = _kernel(self._place(X[rows]), self.support_) @ self.dual_coef_
-                forecasts[rows] += self.kernel_share * (
-                    smooth + self.intercept_ - forecasts[rows]
-                )
-        if self.forest_share > 0:
-            forecasts += self.forest_share * (self.forest_.predict(X) - forecasts)
-        return forecasts
+
+    def _tree_columns(self, X: Array) -> Points:
+        return np.column_stack([X, X @ self.ridge_.coef_]).astype(np.float32)
+
+    def _predict_trees(self, columns: Points) -> Array:
+        booster = self.trees_.booster_
+        return np.asarray(booster.predict(columns, num_threads=self.n_jobs or 1))
 
     def _fit_kernel(self, X: Array, y: Array, weights: Array) -> None:
-        self._centre, deviation = X.mean(axis=0), X.std(axis=0)
-        # Outliers, and years after the last, count as the edge of what was seen.
-        self._lowest = np.maximum(X.min(axis=0), self._centre - 4 * deviation)
-        self._highest = np.minimum(X.max(axis=0), self._centre + 4 * deviation)
-        relevance = np.sqrt(self.trees_.feature_importances_ + 1e-9)
-        relevance *= 0.5 / relevance.sum()
-        self._stretch = np.sqrt(relevance) / np.where(
-            deviation > 1e-9, deviation, np.inf
+        self.points_ = self._points(X)
+        self.intercept_ = np.average(y, weights=weights)
+        kernel = np.empty((len(X), len(X)), np.float32)
+        lengths = _squared_lengths(self.points_)
+        for rows in gen_batches(len(X), _ROWS_IN_CACHE):  # Its upper half is not read.
+            kernel[rows, : rows.stop] = _matern(
+                self.points_[rows], self.points_[: rows.stop], lengths[: rows.stop]
+            )
+        penalties = np.clip(
+            1 / (self.C * weights), _LEAST_PENALTY, 1 / _LEAST_PENALTY**3
         )
+        kernel[np.diag_indices(len(X))] += penalties
+        factor = cho_factor(kernel.T, overwrite_a=True, check_finite=False)
+        centred = (y - self.intercept_).astype(np.float32)
+        self.dual_coef_ = cho_solve(factor, centred, check_finite=False)
 
-        places = self._place(X)
-        machine = SVR(kernel="precomputed", C=self.C, epsilon=0.15, tol=0.01)
-        # SVR takes no seed, yet draws one from numpy's global state unless it has one.
-        machine.random_state = 0
-        machine.fit(_kernel(places, places), y, sample_weight=weights)
-        self.support_ = places[machine.support_]
-        self.dual_coef_, self.intercept_ = machine.dual_coef_[0], machine.intercept_[0]
+    def _predict_kernel(self, X: Array) -> Array:
+        points, lengths = self._points(X), _squared_lengths(self.points_)
+        sums = np.empty(len(X))
+        for rows in gen_batches(len(X), _ROWS_IN_CACHE):
+            kernel = _matern(points[rows], self.points_, lengths)
+            kernel *= self.dual_coef_
+            sums[rows] = kernel.sum(axis=1)  # BLAS's order would depend on the batch.
+        return sums + self.intercept_
 
-    def _place(self, X: Array) -> Array:
-        return (np.clip(X, self._lowest, self._highest) - self._centre) * self._stretch
+    def _points(self, X: Array) -> Points:
+        stretch = np.sqrt(_KERNEL_VARIANCE * self.relevance_)
+        is_read = stretch > _GRID
+        cells = np.rint(X[:, is_read] * (stretch[is_read] / _GRID))
+        return np.ascontiguousarray(cells * _GRID, dtype=np.float32)
 
 
-def _kernel(rows: Array, columns: Array) -> Array:
-    distances = euclidean_distances(rows, columns)
-    return np.exp(np.negative(distances, out=distances), out=distances)
+def _sparse_ridge(X: Array, y: Array, weights: Array) -> Ridge:
+    """Refit a ridge with less penalty where its coefficients were large."""
+    ridge, scales = Ridge(_RIDGE_ALPHA), np.ones(X.shape[1])
+    for _ in range(_RIDGE_ROUNDS):
+        ridge.fit(X * scales, y, sample_weight=weights)
+        ridge.coef_ *= scales
+        scales = np.sqrt(len(scales) * _shares(np.abs(ridge.coef_)))
+    return ridge
+
+
+def _shares(sizes: Array) -> Array:
+    return sizes / (sizes.sum() or 1)
+
+
+def _squared_lengths(points: Points) -> Points:
+    return np.einsum("ij,ij->i", points, points)
+
+
+def _matern(rows: Points, columns: Points, column_lengths: Points) -> Points:
+    """Return (1 + d) exp(-d) of each distance d: the Matérn kernel of order 3/2."""
+    distances = (-2 * rows) @ columns.T
+    distances += column_lengths
+    distances += _squared_lengths(rows)[:, None]
+    np.sqrt(distances, out=distances)
+    decay = np.exp(distances)
+    distances += 1
+    distances /= decay
+    return distances

@@ -1,6 +1,8 @@
 """Box-office forecasts as they would have been made, period by period."""
 
+import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,18 +14,19 @@ from sklearn.utils import check_consistent_length
 from sklearn.utils.parallel import Parallel, delayed
 from tqdm.auto import tqdm
 
-from skfilm._fitted import best_estimator, last_step
-from skfilm.inspection._chance import chance_above
+from skfilm._fitted import last_step, unwrap
 from skfilm.metrics._box_office import log_error, one_away_accuracy
 from skfilm.model_selection._baselines import baselines_for
+from skfilm.model_selection._slate import as_slate
 from skfilm.model_selection._split import TemporalSplit
+from skfilm.table._name_warning import NameWarning
 from skfilm.table._schema import RESULT_COLUMNS
 from skfilm.table._targets import check_revenue
-from skfilm.table._time import release_year
-from skfilm.table._validation import as_numbers
+from skfilm.table._time import release_span, release_year
+from skfilm.table._validation import as_frame, as_numbers
 from skfilm.tabular._discretizer import RevenueDiscretizer
 
-_RANGE = (0.1, 0.9)
+_LEVELS = {"forecast": 0.5, "low": 0.1, "high": 0.9}
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,16 @@ class Backtest:
     scores : DataFrame
         One row for each model and period, and ``"all"`` for the periods pooled:
         ``n_films``, ``log_error``, ``accuracy`` and ``one_away`` on the classes, and
-        the ``coverage`` of the 80% range, where a model has one.
+        the ``coverage`` of the 80% range, where a model has one. ``slate_log_error`` and
+        ``slate_coverage`` are on the same films as `as_slate` cuts them, which is what
+        to expect of films that aren't made yet. They are missing for a model that
+        refuses blanks.
     predictions : DataFrame
         One row for each model and test film, under the film's own index: ``model``,
         ``period``, ``row`` (its position), ``year``, ``actual``, ``forecast``,
         ``actual_class`` and ``forecast_class``. skfilm's regressors add ``low`` and
-        ``high`` and, with ``amount``, ``chance``.
+        ``high`` and, with ``amount``, ``chance``. ``slate_forecast``, ``slate_low``
+        and so on are those of the slate row.
     """
 
     scores: pd.DataFrame
@@ -49,7 +56,7 @@ class Backtest:
 
 def backtest(
     models: Any,
-    films: pd.DataFrame,
+    films: Any,
     y: Any = None,
     *,
     cv: Any = 3,
@@ -102,6 +109,7 @@ def backtest(
     >>> pooled["log_error"].sort_values().index.tolist()
     ['skfilm', 'budget alone', 'recent median']
     """
+    films = as_frame(films)
     if y is None and "revenue" not in films:
         raise ValueError("The table has no 'revenue' column. Pass the revenue as y.")
     revenue = check_revenue(films["revenue"] if y is None else y)
@@ -122,15 +130,27 @@ def backtest(
         (TemporalSplit(cv) if isinstance(cv, int) else cv).split(films, revenue)
     )
 
+    periods = _period_names(films, [test for _, test in folds])
+    # A model of the user's own making might not drop what is known only afterwards.
+    known = films.drop(columns=list(RESULT_COLUMNS), errors="ignore")
+    slates = [as_slate(known.iloc[test]) for _, test in folds]
+
     jobs = [
         delayed(_forecast_period)(
-            name, clone(model), films, revenue, fold, n_classes, amounts
+            {"model": name, "period": period},
+            clone(model),
+            known,
+            slate,
+            revenue,
+            fold,
+            n_classes,
+            amounts,
         )
         for name, model in named.items()
-        for fold in folds
+        for period, fold, slate in zip(periods, folds, slates, strict=True)
     ]
-    periods = Parallel(n_jobs=n_jobs, return_as="generator")(jobs)
-    predictions = pd.concat(tqdm(periods, "Backtest", len(jobs), disable=not verbose))
+    results = Parallel(n_jobs=n_jobs, return_as="generator")(jobs)
+    predictions = pd.concat(tqdm(results, "Backtest", len(jobs), disable=not verbose))
     scores = {
         (name, period): _scores(rows)
         for name, of_model in predictions.groupby("model", sort=False)
@@ -148,59 +168,99 @@ def _by_name(models: Any) -> dict[str, Any]:
     return dict(models) if isinstance(models, Mapping) else {"model": models}
 
 
+def _period_names(films: pd.DataFrame, tests: list[NDArray[np.intp]]) -> list[str]:
+    """Name periods by their years or, if two would then be alike, more finely."""
+    first, last = (days.astype("timedelta64[D]") for days in release_span(films))
+    spans = np.datetime64("1970-01-01") + np.array(
+        [(np.fmin.reduce(first[rows]), np.fmax.reduce(last[rows])) for rows in tests]
+    )
+    for unit, joint in (("Y", "-"), ("D", " to ")):
+        ends = spans.astype(f"datetime64[{unit}]").astype(str)
+        names = [joint.join(dict.fromkeys(pair)) for pair in ends]
+        if len(set(names)) == len(names) and not np.isnat(spans).any():
+            return names
+    return [f"fold {number}" for number in range(1, len(tests) + 1)]
+
+
 def _forecast_period(
-    name: str,
+    labels: dict[str, str],
     model: Any,
     films: pd.DataFrame,
+    slate: pd.DataFrame,
     revenue: NDArray[np.float64],
     fold: tuple[NDArray[np.intp], NDArray[np.intp]],
     n_classes: int,
     amounts: NDArray[np.float64] | None,
 ) -> pd.DataFrame:
     train, test = fold
-    # A model of the user's own making might not drop what is known only afterwards.
-    known = films.drop(columns=list(RESULT_COLUMNS), errors="ignore")
-    earlier, later = known.iloc[train], known.iloc[test]
+    later, amounts = films.iloc[test], None if amounts is None else amounts[test]
     classes = RevenueDiscretizer(n_classes).fit(revenue[train])
-    if is_classifier(model):
-        forecast_class = model.fit(earlier, classes.transform(revenue[train])).predict(
-            later
-        )
-        forecast = classes.inverse_transform(forecast_class)
-    else:
-        # A plain linear model can forecast less than nothing, which has no logarithm.
-        forecast = np.maximum(model.fit(earlier, revenue[train]).predict(later), 1)
-        forecast_class = classes.transform(forecast)
-
-    years = release_year(later)
+    y = classes.transform(revenue[train]) if is_classifier(model) else revenue[train]
+    # Each period brings newcomers, who are no misspelling.
+    with warnings.catch_warnings(action="ignore", category=NameWarning):
+        model.fit(films.iloc[train], y)
+        listed = _forecasts(model, later, classes, amounts)
+        on_slate = {}
+        with suppress(ValueError, TypeError):  # How scikit-learn's steps refuse blanks.
+            on_slate = _forecasts(model, slate, classes, amounts)
     columns = {
-        "model": name,
-        "period": "-".join(
-            dict.fromkeys(f"{year:.0f}" for year in (years.min(), years.max()))
-        ),
+        **labels,
         "row": test,
-        "year": years,
+        "year": release_year(later),
         "actual": revenue[test],
-        "forecast": forecast,
         "actual_class": classes.transform(revenue[test]),
-        "forecast_class": forecast_class,
+        **listed,
+        **{f"slate_{name}": values for name, values in on_slate.items()},
     }
-    if hasattr(last_step(model), "predict_chance_above"):
-        ranges = best_estimator(model).predict(later, quantiles=_RANGE)
-        columns["low"], columns["high"] = ranges.T
-        if amounts is not None:
-            columns["chance"] = chance_above(model, later, amounts[test])
     return pd.DataFrame(columns, index=later.index)
 
 
+def _forecasts(
+    model: Any, films: pd.DataFrame, classes: RevenueDiscretizer, amounts: Any
+) -> dict[str, Any]:
+    if is_classifier(model):
+        likeliest = model.predict(films)
+        return {
+            "forecast": classes.inverse_transform(likeliest),
+            "forecast_class": likeliest,
+        }
+    if hasattr(last_step(model), "predict_distribution"):
+        prepare, last = unwrap(model, needs="predict_distribution", source="skfilm")
+        distribution = last.predict_distribution(prepare(films))
+        quantiles = distribution.quantiles(list(_LEVELS.values()))
+        columns = dict(zip(_LEVELS, quantiles.T, strict=True))
+        if amounts is not None:
+            columns["chance"] = distribution.chance_above(amounts)
+    else:
+        forecast = np.ravel(model.predict(films))
+        # A plain linear model can forecast less than nothing, which has no logarithm.
+        columns = {"forecast": np.where(forecast <= 0, 1, forecast)}
+    return {**columns, "forecast_class": classes.transform(columns["forecast"])}
+
+
 def _scores(rows: pd.DataFrame) -> dict[str, float]:
-    has_range = "low" in rows and rows["low"].notna().all()
     return {
         "n_films": len(rows),
-        "log_error": log_error(rows["actual"], rows["forecast"]),
+        "log_error": _log_error(rows, "forecast"),
         "accuracy": (rows["actual_class"] == rows["forecast_class"]).mean(),
         "one_away": one_away_accuracy(rows["actual_class"], rows["forecast_class"]),
-        "coverage": rows["actual"].between(rows["low"], rows["high"]).mean()
-        if has_range
-        else np.nan,
+        "coverage": _coverage(rows, "low", "high"),
+        "slate_log_error": _log_error(rows, "slate_forecast"),
+        "slate_coverage": _coverage(rows, "slate_low", "slate_high"),
     }
+
+
+def _log_error(rows: pd.DataFrame, forecast: str) -> float:
+    if not _is_filled(rows, forecast):
+        return np.nan
+    return log_error(rows["actual"], rows[forecast])
+
+
+def _coverage(rows: pd.DataFrame, low: str, high: str) -> float:
+    if not _is_filled(rows, low):
+        return np.nan
+    return rows["actual"].between(rows[low], rows[high]).mean()
+
+
+def _is_filled(rows: pd.DataFrame, column: str) -> bool:
+    return column in rows and rows[column].notna().all()

@@ -1,12 +1,36 @@
 """The box-office systems, by stage and recipe."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sklearn.pipeline import Pipeline
 
-from skfilm.systems._box_office_default import default_steps
-from skfilm.systems._branches import unused_columns
+from skfilm.compose._features import FilmFeatures
+from skfilm.compose._revenue_classifier import RevenueClassifier
+from skfilm.compose._revenue_regressor import RevenueRegressor
+from skfilm.learners._tree_kernel import TreeKernelRegressor
+from skfilm.systems._branches import (
+    MAKERS,
+    TIME,
+    dated_credits,
+    encoder_branches,
+    label_columns,
+    number_columns,
+    own_branch,
+    unused_columns,
+)
 from skfilm.table._columns import FilmColumns
+from skfilm.table._present import Present
+from skfilm.table._time import MARGIN_DAYS
+from skfilm.tabular._calendar import ReleaseCalendar
+from skfilm.tabular._labels import MultiLabelBinarizer
+from skfilm.tabular._numbers import FilmNumbers
+from skfilm.tabular._track_record import TrackRecord
+from skfilm.text._topics import TextTopics
+
+_budgeted_credits = Present(
+    *MAKERS, *TIME, "sequel", "budget", needs=[MAKERS, TIME, "budget"]
+)
 
 
 def make_box_office_regressor(
@@ -14,6 +38,10 @@ def make_box_office_regressor(
     *,
     recipe: str = "default",
     network: str = "base",
+    include: str | Sequence[str] = (),
+    aliases: Mapping[str, str] | None = None,
+    prices: Any = None,
+    margin_days: int = MARGIN_DAYS,
     text_encoder: Any = None,
     poster_encoder: Any = None,
     memory: Any = None,
@@ -33,9 +61,18 @@ def make_box_office_regressor(
     stage : {"preproduction", "development"}, default="preproduction"
         How much is known. In development there is no budget, date, director or cast.
     recipe : {"default", "paper"}, default="default"
-        Track records into boosted trees and a kernel machine, or the published system.
+        Track records into boosted trees and kernel ridge, or the published system.
     network : {"base", "rnn", "base+rnn"}, default="base"
         The published system's network.
+    include : str or sequence of str, default=()
+        Columns of your own to learn from: numbers, categories or lists.
+    aliases : mapping, default=None
+        From a typed name to the table's, as in `FilmColumns`.
+    prices : Series or dict, default=None
+        A price index by year, such as ``datasets.load_us_prices()``. By default the
+        model assumes no currency and no inflation.
+    margin_days : int, default=30
+        How long after its release a film's result counts as known.
     text_encoder : transformer, default=None
         Adds features from the synopsis, such as ``SentenceEncoder()``.
     poster_encoder : transformer, default=None
@@ -69,6 +106,10 @@ def make_box_office_regressor(
         recipe,
         network,
         task="regression",
+        include=include,
+        aliases=aliases,
+        prices=prices,
+        margin_days=margin_days,
         text_encoder=text_encoder,
         poster_encoder=poster_encoder,
         memory=memory,
@@ -83,6 +124,10 @@ def make_box_office_classifier(
     *,
     recipe: str = "default",
     network: str = "base",
+    include: str | Sequence[str] = (),
+    aliases: Mapping[str, str] | None = None,
+    prices: Any = None,
+    margin_days: int = MARGIN_DAYS,
     text_encoder: Any = None,
     poster_encoder: Any = None,
     memory: Any = None,
@@ -99,6 +144,8 @@ def make_box_office_classifier(
     Parameters
     ----------
     stage, recipe, network : str
+        As in `make_box_office_regressor`.
+    include, aliases, prices, margin_days
         As in `make_box_office_regressor`.
     text_encoder, poster_encoder : transformer, default=None
         As in `make_box_office_regressor`.
@@ -127,6 +174,10 @@ def make_box_office_classifier(
         recipe,
         network,
         task="classification",
+        include=include,
+        aliases=aliases,
+        prices=prices,
+        margin_days=margin_days,
         text_encoder=text_encoder,
         poster_encoder=poster_encoder,
         memory=memory,
@@ -136,8 +187,16 @@ def make_box_office_classifier(
     )
 
 
-def _make_system(stage: str, recipe: str, network: str, **options: Any) -> Pipeline:
-    if recipe == "paper":
+def _make_system(
+    stage: str,
+    recipe: str,
+    network: str,
+    *,
+    aliases: Any,
+    margin_days: int,
+    **options: Any,
+) -> Pipeline:
+    if recipe == "paper":  # None of its steps reads past results, so it has no margin.
         # Imported here, as it loads TensorFlow.
         from skfilm.systems._box_office_paper import paper_steps
 
@@ -149,6 +208,52 @@ def _make_system(stage: str, recipe: str, network: str, **options: Any) -> Pipel
             f"network={network!r} needs recipe='paper': the default has none."
         )
     else:
-        steps = default_steps(stage=stage, **options)
-    columns = FilmColumns(stage, exclude=unused_columns(options["poster_encoder"]))
-    return Pipeline([("columns", columns), *steps], memory=options["memory"])
+        steps = [("model", _default_model(margin_days=margin_days, **options))]
+    columns = FilmColumns(
+        stage,
+        include=options["include"],
+        exclude=unused_columns(options["poster_encoder"]),
+        aliases=aliases,
+    )
+    return Pipeline([("columns", columns), *steps])
+
+
+def _default_model(
+    *,
+    task: str,
+    include: Any,
+    prices: Any,
+    margin_days: int,
+    text_encoder: Any,
+    poster_encoder: Any,
+    memory: Any,
+    n_jobs: int | None,
+    random_state: Any,
+    verbose: bool,
+) -> RevenueRegressor | RevenueClassifier:
+    is_regression = task == "regression"
+    history = TrackRecord(
+        target_transform="log" if is_regression else None, margin_days=margin_days
+    )
+    returns = TrackRecord(
+        target_transform="log",
+        relative_to="budget",
+        shrinkage=3,
+        margin_days=margin_days,
+    )
+    features = FilmFeatures(
+        [
+            ("numbers", FilmNumbers(), number_columns),
+            ("labels", MultiLabelBinarizer(10, max_labels=24), label_columns),
+            ("calendar", ReleaseCalendar(), Present("release_date")),
+            ("history", history, dated_credits),
+            ("returns", returns if is_regression else "drop", _budgeted_credits),
+            ("text", TextTopics(16), Present("synopsis")),
+            own_branch(include),
+            *encoder_branches(text_encoder, poster_encoder),
+        ],
+        memory=memory,
+    )
+    learner = TreeKernelRegressor(n_jobs=n_jobs, random_state=random_state)
+    model = RevenueRegressor if is_regression else RevenueClassifier
+    return model(features, learner=learner, prices=prices, verbose=verbose)

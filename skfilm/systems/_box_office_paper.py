@@ -98,9 +98,8 @@ def paper_steps(
         features,
         learner=learner,
         half_life=None,
-        undecided_share=0,
-        memory=memory,
-        **common,
+        undecided=False,
+        verbose=verbose,
         **regressor_options,
     )
     return [("model", model)]

@@ -1,11 +1,12 @@
 """The model of the public's mean rating."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 
-from skfilm.compose._mean_rating import MeanRatingRegressor
+from skfilm.compose._features import FilmFeatures
+from skfilm.compose._film_regressor import FilmRegressor
 from skfilm.learners._tree_kernel import TreeKernelRegressor
 from skfilm.systems._branches import (
     TIME,
@@ -13,10 +14,12 @@ from skfilm.systems._branches import (
     encoder_branches,
     label_columns,
     number_columns,
+    own_branch,
     unused_columns,
 )
 from skfilm.table._columns import FilmColumns
 from skfilm.table._present import Present
+from skfilm.table._time import MARGIN_DAYS
 from skfilm.tabular._calendar import ReleaseCalendar
 from skfilm.tabular._labels import MultiLabelBinarizer
 from skfilm.tabular._numbers import FilmNumbers
@@ -40,6 +43,8 @@ def make_rating_regressor(
     *,
     network: str = "autoencoder",
     vectors: Any = None,
+    include: str | Sequence[str] = (),
+    margin_days: int = MARGIN_DAYS,
     text_encoder: Any = None,
     poster_encoder: Any = None,
     memory: Any = None,
@@ -55,14 +60,18 @@ def make_rating_regressor(
     Parameters
     ----------
     recipe : {"default", "paper"}, default="default"
-        Track records and the effects of names and words into boosted trees and a kernel
-        machine, or the published system, which reads only the synopsis and genres.
+        Track records and the effects of names and words into boosted trees and kernel
+        ridge, or the published system, which reads only the synopsis and genres.
     network : {"autoencoder", "word2vec", "rnn"}, default="autoencoder"
         How the published system reads the synopsis: as a compressed bag of words, as
         its mean word vector, or through an LSTM with attention.
     vectors : KeyedVectors, path or str, default=None
         Pretrained word vectors for ``"word2vec"`` and ``"rnn"``, as in `Word2VecMean`.
         By default they are learnt from the training synopses.
+    include : str or sequence of str, default=()
+        Columns of your own to learn from: numbers, categories or lists.
+    margin_days : int, default=30
+        How long after its release a film's rating counts as known.
     text_encoder : transformer, default=None
         Adds features from the synopsis, such as ``SentenceEncoder()``.
     poster_encoder : transformer, default=None
@@ -97,33 +106,34 @@ def make_rating_regressor(
         # Imported here, as it loads TensorFlow.
         from skfilm.systems._ratings_paper import paper_steps
 
-        steps = paper_steps(network, vectors, encoders, unused, random_state, verbose)
-        return Pipeline(steps, memory=memory)
+        steps = paper_steps(
+            network, vectors, encoders, unused, random_state, verbose, include, memory
+        )
+        return Pipeline(steps)
     if recipe != "default":
         raise ValueError(f"recipe must be 'default' or 'paper', not {recipe!r}.")
     if network != "autoencoder" or vectors is not None:
         raise ValueError("network= and vectors= need recipe='paper'.")
 
-    features = ColumnTransformer(
+    names = PastEffects(_CREDIT_WEIGHTS, margin_days=margin_days)
+    words = PastEffects({"synopsis": 1.5}, margin_days=margin_days)
+    features = FilmFeatures(
         [
             ("numbers", FilmNumbers(), number_columns),
             ("labels", MultiLabelBinarizer(10, max_labels=24), label_columns),
             ("calendar", ReleaseCalendar(), Present("release_date")),
-            ("history", TrackRecord(), dated_makers),
-            ("names", PastEffects(_CREDIT_WEIGHTS), Present(*_CREDIT_WEIGHTS, *TIME)),
-            ("text", PastEffects({"synopsis": 1.5}), Present("synopsis", *TIME)),
+            ("history", TrackRecord(margin_days=margin_days), dated_makers),
+            ("names", names, Present(*_CREDIT_WEIGHTS, *TIME)),
+            ("text", words, Present("synopsis", *TIME)),
+            own_branch(include),
             *encoders,
-        ]
-    )
-    learner = TreeKernelRegressor(600, C=0.5, n_jobs=n_jobs, random_state=random_state)
-    model = MeanRatingRegressor(
-        features,
-        learner=learner,
-        half_life=12,
-        undecided_share=0.1,
+        ],
         memory=memory,
-        random_state=random_state,
-        verbose=verbose,
     )
-    columns = FilmColumns(exclude=unused)
-    return Pipeline([("columns", columns), ("model", model)], memory=memory)
+    # Ratings have a long low tail, so a robust loss would aim above their mean.
+    learner = TreeKernelRegressor(
+        C=1.0, huber_delta=None, n_jobs=n_jobs, random_state=random_state
+    )
+    model = FilmRegressor(features, learner=learner, half_life=12, verbose=verbose)
+    columns = FilmColumns(include=include, exclude=unused)
+    return Pipeline([("columns", columns), ("model", model)])

@@ -90,7 +90,7 @@ def test_blank_means_undecided_not_obscure():
         )
         return np.median(model.predict(LATER.assign(**thin)) / model.predict(LATER))
 
-    assert ratio(model__undecided_share=0) < 0.5
+    assert ratio(model__undecided=False) < 0.5
     assert 0.7 < ratio() < 1.3
 
 

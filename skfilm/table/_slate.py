@@ -1,0 +1,78 @@
+"""What a slate knows of a film, and how a released film's row differs from it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from skfilm.table._schema import LIST_COLUMNS
+
+# How many names, or values, of these columns a slate has. It has the others whole.
+SLATE = {
+    "cast": 2,
+    "studios": 1,
+    "writers": 1,
+    "countries": 0,
+    "languages": 0,
+    "runtime": 0,
+    "certificate": 0,
+}
+BARE_IDEA = SLATE | {"cast": 0, "budget": 0, "release_date": 0}
+# A film with no collection stands alone, and one with no year is next year's.
+NEVER_UNDECIDED = ("imdb_id", "title", "year", "collection", "sequel")
+
+_TEXT_COLUMNS = ("synopsis", "certificate", "poster")
+_LATE_COLUMNS = ("runtime", "countries", "languages")
+# People type up to four actors; TMDB's shortest listings have five.
+_LISTED_CAST = (5, 6)
+_USUALLY = 0.8
+_ALWAYS = 0.99
+
+
+def cut(
+    films: pd.DataFrame, stops: Mapping[str, int], starts: Mapping[str, int] = {}
+) -> pd.DataFrame:
+    """Return a clean table with its lists sliced, and other cells blank if stop is 0."""
+    changed = {}
+    for column in films.columns.intersection(list(stops)):
+        start, stop = starts.get(column, 0), stops[column]
+        if column in LIST_COLUMNS:
+            cells = (cell[start:stop] for cell in films[column].tolist())
+            changed[column] = np.fromiter(cells, dtype=object, count=len(films))
+        elif stop == 0:
+            blank = "" if column in _TEXT_COLUMNS else None
+            changed[column] = films[column].mask(np.ones(len(films), bool), blank)
+    return films.assign(**changed)
+
+
+def cell_sizes(films: pd.DataFrame) -> pd.DataFrame:
+    """Return the length of each list of a clean table, and 1 for another filled cell."""
+    columns = [column for column in films if column not in NEVER_UNDECIDED]
+    sizes = np.array([_sizes(films[column]) for column in columns], dtype=np.intp)
+    return pd.DataFrame(sizes.reshape(len(columns), len(films)).T, columns=columns)
+
+
+def _sizes(cells: pd.Series) -> NDArray[np.intp]:
+    if cells.name in LIST_COLUMNS:
+        return np.fromiter(map(len, cells.tolist()), np.intp, len(cells))
+    is_filled = cells.notna().to_numpy()
+    if cells.dtype.kind in "biufM":
+        return is_filled
+    lengths = [len(c) if hasattr(c, "__len__") else 1 for c in cells.tolist()]
+    return is_filled & (np.array(lengths) > 0)
+
+
+def listing_sizes(sizes: pd.DataFrame) -> dict[str, int] | None:
+    """Return the fewest names, by column, of a row that is a released film's listing.
+
+    It has the facts that come late and a longer cast than people type, and no blank
+    where the table hardly ever has one. None means that no row shows enough of this.
+    """
+    filled = (sizes > 0).mean()
+    fewest = {c: 1 for c in _LATE_COLUMNS if filled.get(c, 0) >= _USUALLY}
+    if "cast" in sizes and (usual := sizes["cast"].median()) >= min(_LISTED_CAST):
+        fewest["cast"] = min(int(usual), max(_LISTED_CAST))
+    if len(fewest) < 2:  # Else one more fact could change how a whole row is read.
+        return None
+    return dict.fromkeys(filled.index[filled >= _ALWAYS], 1) | fewest
