@@ -22,10 +22,10 @@ from skfilm._fitting import (
 from skfilm.compose._budgets import budget_range, has_stray_budget, warn_of_budgets
 from skfilm.compose._feature_sources import feature_sources
 from skfilm.compose._slate_model import SlateModel
-from skfilm.table._slate import cell_sizes, listing_sizes
+from skfilm.table._slate import cell_sizes, listing_sizes, with_lists
 from skfilm.table._targets import check_ratings
 from skfilm.table._time import recency_weights, release_span, release_year
-from skfilm.table._validation import TableInputMixin, as_frame, check_has_films
+from skfilm.table._validation import TableInputMixin, check_has_films
 
 Array = NDArray[np.float64]
 
@@ -121,7 +121,7 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
     @plain_output
     def fit(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> Self:
         """Learn from films and their outcomes. A film of no weight is left out."""
-        films, outcomes = as_frame(X), check_ratings(y)
+        films, outcomes = with_lists(X), check_ratings(y)
         rows = training_rows(films, outcomes, sample_weight, self.min_films)
         self._check_parameters(outcomes[rows])
         self.films_, self.outcomes_ = films.iloc[rows], outcomes[rows]
@@ -174,7 +174,7 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
     def predict_scores(self, X: Any, undecided: ArrayLike | None = None) -> Scores:
         """Return forecasts on the learner's scale, and the variance due to blanks."""
         check_is_fitted(self, "learner_")
-        films = as_frame(X)
+        films = with_lists(X)
         check_has_films(films)
         is_stray = has_stray_budget(films, self.budget_range_)
         if is_stray.any():
@@ -197,7 +197,7 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
     def is_undecided(self, X: Any) -> NDArray[np.bool_]:
         """Tell which rows are read as still being planned, rather than as they stand."""
         check_is_fitted(self, "learner_")
-        films = as_frame(X)
+        films = with_lists(X)
         if self.undecided != "auto" or self.listing_sizes_ is None:
             return np.full(len(films), bool(self.undecided))
         sizes = cell_sizes(films[list(self.listing_sizes_)]).to_numpy()

@@ -10,7 +10,8 @@ from sklearn.base import ClassifierMixin
 from skfilm._fitting import all_or_nothing, check_weights, plain_output
 from skfilm.compose._calibrated import Array, CalibratedModel
 from skfilm.compose._errors import ErrorDistribution
-from skfilm.table._validation import as_column, as_frame
+from skfilm.table._slate import with_lists
+from skfilm.table._validation import as_column
 
 _MOST_CLASSES = 100
 _REMEDY = "Make them with RevenueDiscretizer, or as films['revenue'] > amount."
@@ -79,7 +80,7 @@ class RevenueClassifier(ClassifierMixin, CalibratedModel):
     @plain_output
     def fit(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> Self:
         """Learn from the films X, as ``FilmColumns`` gives them, and their classes."""
-        films, labels = as_frame(X), check_classes(y)
+        films, labels = with_lists(X), check_classes(y)
         counted = check_classes(labels[check_weights(sample_weight, len(labels)) > 0])
         self.classes_, counts = np.unique(counted, return_counts=True)
         ranks = np.searchsorted(self.classes_, labels)

@@ -14,6 +14,7 @@ from skfilm.compose._budgets import has_stray_budget
 from skfilm.compose._calibrated import Array, CalibratedModel
 from skfilm.compose._errors import ErrorDistribution
 from skfilm.compose._film_regressor import Scores
+from skfilm.table._slate import with_lists
 from skfilm.table._targets import check_revenue
 from skfilm.table._time import release_year
 from skfilm.table._validation import as_frame
@@ -100,7 +101,7 @@ class RevenueRegressor(RegressorMixin, CalibratedModel):
     @plain_output
     def fit(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> Self:
         """Learn from the films X, as ``FilmColumns`` gives them, and their revenue."""
-        films, revenue = as_frame(X), check_revenue(y)
+        films, revenue = with_lists(X), check_revenue(y)
         rows, weights, scores = self._fit_and_hold_out(
             films, revenue, sample_weight, is_money=True
         )

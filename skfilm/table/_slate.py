@@ -1,12 +1,15 @@
 """What a slate knows of a film, and how a released film's row differs from it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from skfilm.table._cells import parse_list
 from skfilm.table._schema import LIST_COLUMNS
+from skfilm.table._validation import as_frame
 
 # How many names, or values, of these columns a slate has. It has the others whole.
 SLATE = {
@@ -30,6 +33,15 @@ _USUALLY = 0.8
 _ALWAYS = 0.99
 
 
+def with_lists(X: Any) -> pd.DataFrame:
+    """Return a table whose list columns hold lists, as polars' or a user's may not."""
+    films, parsed = as_frame(X), {}
+    for column in films.columns.intersection(LIST_COLUMNS):
+        if set(map(type, cells := films[column].tolist())) != {list}:
+            parsed[column] = np.fromiter(map(parse_list, cells), object, len(cells))
+    return films.assign(**parsed)
+
+
 def cut(
     films: pd.DataFrame, stops: Mapping[str, int], starts: Mapping[str, int] = {}
 ) -> pd.DataFrame:
@@ -40,9 +52,10 @@ def cut(
         if column in LIST_COLUMNS:
             cells = (cell[start:stop] for cell in films[column].tolist())
             changed[column] = np.fromiter(cells, dtype=object, count=len(films))
+        elif stop == 0 and column in _TEXT_COLUMNS:
+            changed[column] = ""
         elif stop == 0:
-            blank = "" if column in _TEXT_COLUMNS else None
-            changed[column] = films[column].mask(np.ones(len(films), bool), blank)
+            changed[column] = films[column].mask(np.ones(len(films), bool)).array
     return films.assign(**changed)
 
 
