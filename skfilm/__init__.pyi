@@ -5,6 +5,7 @@ from . import model_selection as model_selection
 from . import plotting as plotting
 from ._version import __version__ as __version__
 from .compose._features import FilmFeatures as FilmFeatures
+from .compose._film_regressor import FilmRegressor as FilmRegressor
 from .compose._zero_shot_genres import (
     ZeroShotGenreClassifier as ZeroShotGenreClassifier,
 )
