@@ -6,6 +6,7 @@ from . import plotting as plotting
 from ._version import __version__ as __version__
 from .compose._features import FilmFeatures as FilmFeatures
 from .compose._film_regressor import FilmRegressor as FilmRegressor
+from .compose._revenue_classifier import RevenueClassifier as RevenueClassifier
 from .compose._revenue_regressor import RevenueRegressor as RevenueRegressor
 from .compose._zero_shot_genres import (
     ZeroShotGenreClassifier as ZeroShotGenreClassifier,
