@@ -4,6 +4,7 @@ from . import metrics as metrics
 from . import model_selection as model_selection
 from . import plotting as plotting
 from ._version import __version__ as __version__
+from .compose._budgets import BudgetWarning as BudgetWarning
 from .compose._features import FilmFeatures as FilmFeatures
 from .compose._film_regressor import FilmRegressor as FilmRegressor
 from .compose._revenue_classifier import RevenueClassifier as RevenueClassifier
