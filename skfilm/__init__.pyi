@@ -23,6 +23,7 @@ from .learners._kernel_ridge import KernelRidgeClassifier as KernelRidgeClassifi
 from .learners._threshold import (
     MultiLabelThresholdClassifier as MultiLabelThresholdClassifier,
 )
+from .learners._tree_kernel import TreeKernelRegressor as TreeKernelRegressor
 from .neural._autoencoder import Autoencoder as Autoencoder
 from .neural._dense import KerasDenseClassifier as KerasDenseClassifier
 from .neural._dense import KerasDenseRegressor as KerasDenseRegressor
