@@ -48,6 +48,7 @@ from .tabular._calendar import ReleaseCalendar as ReleaseCalendar
 from .tabular._discretizer import RevenueDiscretizer as RevenueDiscretizer
 from .tabular._labels import MultiLabelBinarizer as MultiLabelBinarizer
 from .tabular._name_weights import NameWeights as NameWeights
+from .tabular._normal_scores import NormalScores as NormalScores
 from .tabular._numbers import FilmNumbers as FilmNumbers
 from .tabular._own_columns import OwnColumns as OwnColumns
 from .tabular._past_effects import PastEffects as PastEffects
