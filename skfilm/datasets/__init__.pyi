@@ -10,6 +10,7 @@ from ._generated import make_films as make_films
 from ._generated_pictures import make_pictures as make_pictures
 from ._images import read_images as read_images
 from ._prices import constant_dollars as constant_dollars
+from ._prices import load_us_prices as load_us_prices
 from ._read_films import read_films as read_films
 from ._read_ratings import read_ratings as read_ratings
 from ._reading._context import ReadWarning as ReadWarning
