@@ -10,11 +10,11 @@ from sklearn.utils import check_scalar, gen_batches
 
 from skfilm.inspection._forecasts import (
     Array,
+    already_warned,
     as_slate_table,
     check_regressor,
     columns_read,
     is_revenue,
-    names_already_told,
     predict,
     with_columns,
 )
@@ -122,8 +122,8 @@ def _forecast_coalitions(
         blank = "" if column == "synopsis" and is_blank.any() else np.nan
         copies[column] = copies[column].mask(is_blank, blank)
     try:
-        with names_already_told():
-            forecasts = predict(model, copies)
+        with already_warned():
+            forecasts = predict(model, copies, undecided=is_left_out.any(axis=1))
     except (ValueError, TypeError) as error:
         raise ValueError(
             f"explain leaves cells of {columns} blank, and the model refused that: "

@@ -16,6 +16,7 @@ from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted
 
 from skfilm._fitted import best_estimator, last_step, steps_of, unwrap
+from skfilm.compose._budgets import BudgetWarning
 from skfilm.table._columns import FilmColumns
 from skfilm.table._name_warning import NameWarning
 from skfilm.table._validation import as_frame
@@ -128,13 +129,22 @@ def range_levels(coverage: float) -> list[float]:
     return [(1 - coverage) / 2, 0.5, (1 + coverage) / 2]
 
 
-def predict(model: Any, films: pd.DataFrame) -> Array:
-    """Return one number a film."""
+def predict(model: Any, films: pd.DataFrame, undecided: Any = None) -> Array:
+    """Return one number a film.
+
+    A model that tells released films from planned ones takes the ``undecided`` rows
+    as planned, however full they are.
+    """
+    if undecided is not None and hasattr(last_step(model), "is_undecided"):
+        prepare, last = unwrap(model, needs="predict", source="skfilm")
+        return last.predict(prepare(films), undecided=undecided)
     return np.asarray(best_estimator(model).predict(films), dtype=float).reshape(-1)
 
 
 @contextmanager
-def names_already_told() -> Iterator[None]:
-    """Keep inner calls from repeating the warning about a slate's names."""
+def already_warned() -> Iterator[None]:
+    """Keep inner calls from repeating the warnings about a slate's cells."""
     with warnings.catch_warnings(action="ignore", category=NameWarning):
+        warnings.simplefilter("ignore", BudgetWarning)
+        warnings.filterwarnings("ignore", "The table lacks")
         yield

@@ -13,8 +13,13 @@ from skfilm.inspection._forecasts import (
     range_levels,
 )
 from skfilm.inspection._simulate import Revenues
-from skfilm.inspection._terms import GROSS_SHARE, MARKETING, Terms, why_no_profit
-from skfilm.table._validation import as_amounts
+from skfilm.inspection._terms import (
+    GROSS_SHARE,
+    MARKETING,
+    Terms,
+    usable_budgets,
+    why_no_profit,
+)
 
 N_DRAWS = 10_000
 _N_BINS = 40
@@ -97,7 +102,7 @@ def slate_outcomes(
 class SlateOutcomes:
     """A slate's revenues and, if asked for, the investor's profits.
 
-    A film with no budget has no profit, and is left out of the total's.
+    A film with no usable budget has no profit, and is left out of the total's.
     """
 
     def __init__(
@@ -110,7 +115,7 @@ class SlateOutcomes:
         if not profit:
             return
         gross_share, marketing, stake = terms.by_film(len(films))
-        whole_costs = (1 + marketing) * as_amounts(films["budget"])
+        whole_costs = (1 + marketing) * usable_budgets(model, films)
         self.returned = np.where(np.isnan(whole_costs), 0, stake * gross_share)
         self.costs = stake * whole_costs
         self.break_evens = whole_costs / gross_share

@@ -7,7 +7,13 @@ import numpy as np
 import pandas as pd
 
 from skfilm._fitted import last_step
-from skfilm.inspection._forecasts import Array, columns_read, film_titles
+from skfilm.inspection._chance import chance_above
+from skfilm.inspection._forecasts import (
+    Array,
+    already_warned,
+    columns_read,
+    film_titles,
+)
 from skfilm.table._validation import as_amounts, as_numbers
 
 # Together these give the trade's rule that a film must gross 2.5 times its budget.
@@ -52,13 +58,32 @@ def why_no_profit(model: Any, films: pd.DataFrame) -> str | None:
         )
     if "budget" not in films:
         return "The slate has no 'budget' column, which a profit needs. Add one."
-    if lacking := film_titles(films[np.isnan(as_amounts(films["budget"]))]):
-        more = f" and {len(lacking) - 10} more" * (len(lacking) > 10)
+    is_blank = np.isnan(as_amounts(films["budget"]))
+    if is_blank.any():
         return (
-            f"There is no 'budget' for {', '.join(map(repr, lacking[:10]))}{more}, "
-            "and a profit needs one. Fill it in."
+            f"There is no 'budget' for {_listed(films[is_blank])}, and a profit needs "
+            "one. Fill it in."
+        )
+    if (is_stray := np.isnan(usable_budgets(model, films))).any():
+        return (
+            f"The 'budget' of {_listed(films[is_stray])} is far outside those of the "
+            "training films. Give it in the same unit as theirs."
         )
     return None
+
+
+def usable_budgets(model: Any, films: pd.DataFrame) -> Array:
+    """Return the budgets, with NaN for any that the model takes for another unit."""
+    budgets = as_amounts(films["budget"])
+    if not hasattr(last_step(model), "predict_chance_above"):
+        return budgets
+    with already_warned():
+        return np.where(np.isnan(chance_above(model, films, budgets)), np.nan, budgets)
+
+
+def _listed(films: pd.DataFrame) -> str:
+    more = f" and {len(films) - 10} more" * (len(films) > 10)
+    return ", ".join(map(repr, film_titles(films[:10]))) + more
 
 
 def _per_film(term: Any, name: str, n_films: int, least: float, most: float) -> Array:

@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skfilm._fitted import last_step, unwrap
 from skfilm.inspection._forecasts import (
+    Array,
+    already_warned,
     as_one_film,
     check_regressor,
     columns_read,
@@ -24,6 +27,11 @@ from skfilm.table._time import parse_dates, year_of
 # the direction of a change.
 _LEAST_RATIO = 1.2
 _LEAST_RATING_CHANGE = 0.02  # Of the rating itself, so that any scale is served.
+_VERDICTS = {
+    1: "associated with more",
+    -1: "associated with less",
+    0: "too small to trust",
+}
 
 
 def what_if(
@@ -88,18 +96,19 @@ def what_if(
     else:
         forecast = predict(model, films)
         low = high = np.full(len(films), np.nan)
-    least, most = too_small_between(forecast[0], is_revenue(model, forecast))
+    is_amount = is_revenue(model, forecast)
+    directions = _directions(forecast, is_amount)
+    if (is_reread := _is_read_otherwise(model, films)).any():
+        with already_warned():
+            alike = _directions(predict(model, films, undecided=True), is_amount)
+        directions[is_reread & (alike != directions)] = 0
     table = pd.DataFrame(trials, columns=["column", "value"], dtype=object)
     return table.astype({"column": "str"}).assign(
         forecast=forecast[1:],
         low=low[1:],
         high=high[1:],
         ratio=forecast[1:] / forecast[0],
-        verdict=np.select(
-            [forecast[1:] > most, forecast[1:] < least],
-            ["associated with more", "associated with less"],
-            "too small to trust",
-        ),
+        verdict=[_VERDICTS[direction] for direction in directions],
     )
 
 
@@ -142,6 +151,25 @@ def _changed(film: pd.DataFrame, trials: list[tuple[str, Any]]) -> pd.DataFrame:
             moved = pd.Timestamp(dates[0]) + pd.DateOffset(year=int(value))
             films.loc[row, "release_date"] = f"{moved:%Y-%m-%d}"
     return films.assign(year=[row["year"] for row in rows])
+
+
+def _is_read_otherwise(model: Any, films: pd.DataFrame) -> Any:
+    """Tell which changes turn a released film into a planned one, or the reverse.
+
+    That alone moves a forecast, so such a change must also hold when both are planned.
+    """
+    if not hasattr(last_step(model), "is_undecided"):
+        return np.zeros(len(films) - 1, dtype=bool)
+    prepare, last = unwrap(model, needs="is_undecided", source="skfilm")
+    with already_warned():
+        is_undecided = last.is_undecided(prepare(films))
+    return is_undecided[1:] != is_undecided[0]
+
+
+def _directions(forecast: Array, is_amount: bool) -> Any:
+    """Return 1, -1 or 0 for each forecast that is above, below or near the first."""
+    least, most = too_small_between(forecast[0], is_amount)
+    return np.select([forecast[1:] > most, forecast[1:] < least], [1, -1], 0)
 
 
 def too_small_between(forecast: float, is_amount: bool) -> tuple[float, float]:
