@@ -5,5 +5,6 @@ from ._explain import explain as explain
 from ._names import unknown_names as unknown_names
 from ._outcomes import slate_outcomes as slate_outcomes
 from ._recommend import recommend as recommend
+from ._report import write_report as write_report
 from ._simulate import simulate as simulate
 from ._what_if import what_if as what_if
