@@ -4,9 +4,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-# At this many votes, a rating counts for half.
+from skfilm.table._cells import parse_lists
+
+# At this many votes, a rating counts for half. A judgement, as is the next.
 _FEW_VOTES = 25
 _LEAST_FAMILIARITY = 0.05
+# About the mean IMDb rating of the films that people watch.
 _USUAL_RATING = 7.0
 
 
@@ -42,5 +45,7 @@ def has_rating(films: pd.DataFrame) -> NDArray[np.bool_]:
 
 
 def _first_languages(films: pd.DataFrame) -> pd.Series:
-    cells = films["languages"].tolist() if "languages" in films else [[]] * len(films)
+    cells = (
+        parse_lists(films["languages"]) if "languages" in films else [[]] * len(films)
+    )
     return pd.Series([cell[0] if cell else None for cell in cells], dtype=object)

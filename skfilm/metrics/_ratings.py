@@ -1,5 +1,6 @@
 """How well predicted ratings pick and rank films."""
 
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
@@ -13,6 +14,9 @@ from sklearn.metrics import (
     recall_score,
 )
 from sklearn.utils import check_array, check_scalar
+
+from skfilm._fitted import unwrap
+from skfilm.compose._recommender import mean_ndcg
 
 _DECISION_METRICS = {
     "precision": precision_score,
@@ -61,6 +65,9 @@ def make_threshold_scorer(threshold: float, *, metric: str = "f1") -> Any:
 def make_ranking_scorer(k: int = 10, *, threshold: float | None = None) -> Any:
     """Make a scorer of the k films that a model ranks highest for one person.
 
+    It ranks only the test rows: films that the person went on to watch. To score a
+    choice from a whole catalogue, see `make_top_k_scorer`.
+
     The score is scikit-learn's NDCG at k, in which a film's gain is its rating less the
     lowest one, so that the scale doesn't matter. With a threshold it is the precision
     at k. Films with equal predictions share their places.
@@ -91,6 +98,74 @@ def make_ranking_scorer(k: int = 10, *, threshold: float | None = None) -> Any:
         return make_scorer(_ndcg_at, k=k)
     check_scalar(threshold, "threshold", Real)
     return make_scorer(_precision_at, k=k, threshold=threshold)
+
+
+def make_top_k_scorer(
+    k: int = 10,
+    *,
+    metric: str = "ndcg",
+    threshold: float | None = None,
+    films: Any = None,
+) -> Any:
+    """Make a scorer of the k films that a recommender picks for each person.
+
+    It ranks every film that the person hadn't rated in the training rows. A hit is one
+    that they liked in the test rows. The score is the mean over the people who liked
+    any. Use it with ``cv=PersonSplit()``.
+
+    Parameters
+    ----------
+    k : int, default=10
+        How many places count.
+    metric : {"ndcg", "precision", "recall"}, default="ndcg"
+        What to measure.
+    threshold : float, default=None
+        The least rating that is a hit. By default the model's: 80% of the highest.
+    films : DataFrame, default=None
+        The films to choose from. By default, those of the training and test rows.
+
+    Returns
+    -------
+    callable
+        For ``scoring=``, with `make_recommender`. It needs no y.
+
+    Examples
+    --------
+    >>> from sklearn.model_selection import cross_val_score
+    >>> from skfilm import make_recommender
+    >>> from skfilm.datasets import make_films, make_ratings
+    >>> from skfilm.metrics import make_top_k_scorer
+    >>> from skfilm.model_selection import PersonSplit
+    >>> ratings = make_ratings(make_films(100), n_people=30)
+    >>> recall = make_top_k_scorer(metric="recall")
+    >>> model = make_recommender()
+    >>> cross_val_score(model, ratings, scoring=recall, cv=PersonSplit()) > 0.5
+    array([ True])
+    """
+    check_scalar(k, "k", Integral, min_val=1)
+    if metric not in ("ndcg", "precision", "recall"):
+        raise ValueError(
+            f"metric must be 'ndcg', 'precision' or 'recall', not {metric!r}."
+        )
+    return partial(_top_k_score, k=k, metric=metric, threshold=threshold, films=films)
+
+
+def _top_k_score(
+    model: Any,
+    X: Any,
+    y: Any = None,
+    *,
+    k: int,
+    metric: str,
+    threshold: Any,
+    films: Any,
+) -> float:
+    prepare, recommender = unwrap(model, needs="hits", source="make_recommender")
+    films = None if films is None else prepare(films)
+    hits, n_liked = recommender.hits(prepare(X), k, threshold=threshold, films=films)
+    if metric == "ndcg":
+        return mean_ndcg(hits, n_liked)
+    return float(np.mean(hits.sum(axis=1) / (k if metric == "precision" else n_liked)))
 
 
 def _decision_score(

@@ -1,0 +1,113 @@
+"""Ranking for a person whom the recommender knows only by their export."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from skfilm.compose._catalogue import Catalogue
+from skfilm.compose._crowd import Crowd, Person
+from skfilm.compose._film_reader import FilmReader
+from skfilm.compose._film_vectors import (
+    FilmVectors,
+    Floats,
+    gather,
+    without_empty_columns,
+)
+from skfilm.compose._rankers import Rankers
+from skfilm.compose._ranking import Ranking, Similarity
+from skfilm.compose._rating_scale import RatingScale
+from skfilm.compose._signals import read_signals
+from skfilm.table._histories import times_of
+from skfilm.table._matching import film_labels, watched_films
+from skfilm.table._rating_columns import check_one_person, is_described
+from skfilm.table._validation import as_numbers
+
+# With this many ratings, a film's likeness to others by its audience counts for half.
+_FEW_RATINGS = 10
+
+
+def rank_for(
+    seen: pd.DataFrame,
+    catalogue: Catalogue,
+    reader: FilmReader,
+    crowd: Crowd,
+    rankers: Rankers,
+) -> Ranking:
+    """Match a person's films to the catalogue's and the crowd's, and score the rest."""
+    check_one_person(seen)
+    own, times, ratings = _oldest_first(seen)
+    candidates = catalogue.names.candidates(own)
+    listed = catalogue.names.settle(candidates)
+    is_listed, others = listed >= 0, own[listed < 0]
+    crowd_rows = reader.names.positions(others)
+    is_known = is_listed.any() or (crowd_rows >= 0).any()
+    if len(own) and not is_known and not is_described(own.filter(reader.inputs)).any():
+        raise ValueError(
+            f"None of the person's {len(own)} films, such as {film_labels(own)[0]!r}, "
+            "is among the crowd's or those to choose from. Read their export with a "
+            "catalogue that holds them: read_ratings(path, catalogue=...)."
+        )
+    films = catalogue.films
+    own_films = gather(
+        (films.take(listed[is_listed]), is_listed),
+        (reader.read(others, crowd_rows, skip_bare=True), ~is_listed),
+    )
+    # A title that the catalogue writes otherwise may still be the same crowd film.
+    is_seen = np.isin(films.crowd_rows, own_films.crowd_rows) & (films.crowd_rows >= 0)
+    is_seen[[at for found in candidates for at in found]] = True
+
+    scores, is_rated = np.zeros(len(own)), ~np.isnan(ratings)
+    if is_rated.any():
+        scale = RatingScale(ratings[is_rated])
+        scores[is_rated] = scale.scores(ratings[is_rated])
+    person = Person(own_films, scores, times, np.ones(len(own)))
+    signals = read_signals(crowd, person, films, catalogue.content, reader.branches)
+    expected = signals["expected_score"]
+    has_votes = not np.isnan(films.log_votes).all()
+    alike = partial(_similarity, crowd)
+    return Ranking(
+        films=films.cells,
+        scores=rankers.scores(signals),
+        predicted_ratings=scale.ratings(expected)
+        if is_rated.any()
+        else expected * np.nan,
+        fame=films.log_votes if has_votes else signals["crowd_fame"],
+        is_seen=is_seen,
+        is_known=catalogue.is_known,
+        own_films=own_films.cells.assign(title=film_labels(own, own_films.cells)),
+        own_ratings=ratings,
+        similarity=lambda rows: alike(films.take(rows), films.take(rows)),
+        resemblance=lambda rows, own: alike(films.take(rows), own_films.take(own)),
+        unmatched=tuple(film_labels(others[crowd_rows < 0])),
+    )
+
+
+def _oldest_first(seen: pd.DataFrame) -> tuple[pd.DataFrame, Floats, Floats]:
+    """Return the person's films, with their times and ratings."""
+    if len(watched := watched_films(seen)):
+        seen = pd.concat([watched, seen], ignore_index=True)
+    times = times_of(seen)
+    order = np.argsort(times, kind="stable")
+    ratings = as_numbers(seen.reindex(columns=["user_rating"])["user_rating"])
+    return seen.iloc[order], times[order], ratings[order]
+
+
+def _similarity(crowd: Crowd, films: FilmVectors, others: FilmVectors) -> Similarity:
+    """Return how much content each two films share, and how much of their audience."""
+    both, _ = without_empty_columns(
+        sparse.vstack([films.content, others.content], "csr")
+    )
+    n_films = len(films.years)
+    shared = (both[:n_films] @ both[n_films:].T).toarray()
+    return Similarity(shared, _audience(crowd, films) @ _audience(crowd, others).T)
+
+
+def _audience(crowd: Crowd, films: FilmVectors) -> Any:
+    factors = getattr(crowd.collaborative, "factors_", np.zeros((len(crowd.counts), 1)))
+    counts = crowd.counts_of(films)
+    trust = counts / (counts + _FEW_RATINGS)
+    own = factors[films.crowd_rows]
+    return own * (trust / np.maximum(np.linalg.norm(own, axis=1), 1e-9))[:, None]
