@@ -7,6 +7,7 @@ from ._version import __version__ as __version__
 from .compose._budgets import BudgetWarning as BudgetWarning
 from .compose._features import FilmFeatures as FilmFeatures
 from .compose._film_regressor import FilmRegressor as FilmRegressor
+from .compose._fine_tuned import FineTunedRegressor as FineTunedRegressor
 from .compose._revenue_classifier import RevenueClassifier as RevenueClassifier
 from .compose._revenue_regressor import RevenueRegressor as RevenueRegressor
 from .compose._zero_shot_genres import (
