@@ -10,6 +10,7 @@ from .compose._film_regressor import FilmRegressor as FilmRegressor
 from .compose._fine_tuned import FineTunedRegressor as FineTunedRegressor
 from .compose._revenue_classifier import RevenueClassifier as RevenueClassifier
 from .compose._revenue_regressor import RevenueRegressor as RevenueRegressor
+from .compose._taste import TasteRegressor as TasteRegressor
 from .compose._zero_shot_genres import (
     ZeroShotGenreClassifier as ZeroShotGenreClassifier,
 )
