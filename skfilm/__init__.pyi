@@ -8,6 +8,7 @@ from .compose._budgets import BudgetWarning as BudgetWarning
 from .compose._features import FilmFeatures as FilmFeatures
 from .compose._film_regressor import FilmRegressor as FilmRegressor
 from .compose._fine_tuned import FineTunedRegressor as FineTunedRegressor
+from .compose._recommender import FilmRecommender as FilmRecommender
 from .compose._revenue_classifier import RevenueClassifier as RevenueClassifier
 from .compose._revenue_regressor import RevenueRegressor as RevenueRegressor
 from .compose._taste import TasteRegressor as TasteRegressor
