@@ -19,6 +19,7 @@ from .graph._embed import embed_graph as embed_graph
 from .graph._node2vec import GraphNode2Vec as GraphNode2Vec
 from .image._embedder import ImageEmbedder as ImageEmbedder
 from .image._fine_tuner import ImageFineTuner as ImageFineTuner
+from .learners._ease import LowRankEASE as LowRankEASE
 from .learners._few_shot import FewShotClassifier as FewShotClassifier
 from .learners._genre_blender import GenreBlender as GenreBlender
 from .learners._genre_scores import GenreScores as GenreScores
