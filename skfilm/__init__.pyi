@@ -24,6 +24,7 @@ from .learners._few_shot import FewShotClassifier as FewShotClassifier
 from .learners._genre_blender import GenreBlender as GenreBlender
 from .learners._genre_scores import GenreScores as GenreScores
 from .learners._kernel_ridge import KernelRidgeClassifier as KernelRidgeClassifier
+from .learners._neighbour_votes import NeighbourVotes as NeighbourVotes
 from .learners._threshold import (
     MultiLabelThresholdClassifier as MultiLabelThresholdClassifier,
 )
