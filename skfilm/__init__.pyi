@@ -46,6 +46,7 @@ from .systems._genres import make_genre_classifier as make_genre_classifier
 from .systems._genres_zero_shot import load_genre_classifier as load_genre_classifier
 from .systems._personal import make_personal_regressor as make_personal_regressor
 from .systems._ratings import make_rating_regressor as make_rating_regressor
+from .systems._recommender import make_recommender as make_recommender
 from .table._columns import FilmColumns as FilmColumns
 from .table._name_warning import NameWarning as NameWarning
 from .table._present import Present as Present
