@@ -51,6 +51,7 @@ from .table._columns import FilmColumns as FilmColumns
 from .table._name_warning import NameWarning as NameWarning
 from .table._present import Present as Present
 from .table._rating_columns import RatingColumns as RatingColumns
+from .table._viewer_columns import ViewerColumns as ViewerColumns
 from .tabular._calendar import ReleaseCalendar as ReleaseCalendar
 from .tabular._discretizer import RevenueDiscretizer as RevenueDiscretizer
 from .tabular._labels import MultiLabelBinarizer as MultiLabelBinarizer
