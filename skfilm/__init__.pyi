@@ -54,6 +54,7 @@ from .table._rating_columns import RatingColumns as RatingColumns
 from .table._viewer_columns import ViewerColumns as ViewerColumns
 from .tabular._calendar import ReleaseCalendar as ReleaseCalendar
 from .tabular._discretizer import RevenueDiscretizer as RevenueDiscretizer
+from .tabular._hashed_names import HashedNames as HashedNames
 from .tabular._labels import MultiLabelBinarizer as MultiLabelBinarizer
 from .tabular._name_weights import NameWeights as NameWeights
 from .tabular._normal_scores import NormalScores as NormalScores
