@@ -61,6 +61,7 @@ from .tabular._normal_scores import NormalScores as NormalScores
 from .tabular._numbers import FilmNumbers as FilmNumbers
 from .tabular._own_columns import OwnColumns as OwnColumns
 from .tabular._past_effects import PastEffects as PastEffects
+from .tabular._quantile_indicators import QuantileIndicators as QuantileIndicators
 from .tabular._svd import SVD as SVD
 from .tabular._track_record import TrackRecord as TrackRecord
 from .text._cleaner import TextCleaner as TextCleaner
