@@ -8,6 +8,7 @@ from ._filters import has_face as has_face
 from ._filters import has_text as has_text
 from ._generated import make_films as make_films
 from ._generated_pictures import make_pictures as make_pictures
+from ._generated_ratings import make_ratings as make_ratings
 from ._images import read_images as read_images
 from ._prices import constant_dollars as constant_dollars
 from ._prices import load_us_prices as load_us_prices
