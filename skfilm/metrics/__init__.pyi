@@ -8,3 +8,4 @@ from ._box_office import picked_return as picked_return
 from ._genres import label_accuracy as label_accuracy
 from ._ratings import make_ranking_scorer as make_ranking_scorer
 from ._ratings import make_threshold_scorer as make_threshold_scorer
+from ._ratings import make_top_k_scorer as make_top_k_scorer
