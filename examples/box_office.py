@@ -1,60 +1,55 @@
-"""Backtest a box-office model on past films, then forecast a slate of new ones.
+"""Backtest a box-office model on past films, then report on a slate of new ones.
 
-With no FILE it uses the bundled films. With no slate, the latest films stand in for
-one, and the model doesn't see them.
+With no FILE it uses the bundled films. With no slate, some of the latest films stand in
+for one, and the model doesn't see them.
 """
 
 import argparse
+import warnings
+from functools import partial
 from pathlib import Path
 
-import matplotlib.pyplot as plt
-import numpy as np
 import pandas as pd
-from _output import write_csv
+from _output import output_path, write_csv
+from matplotlib.axes import Axes
 from sklearn.base import clone
 from sklearn.inspection import permutation_importance
 from sklearn.pipeline import Pipeline
 
-from skfilm import make_box_office_regressor, plotting
+from skfilm import NameWarning, make_box_office_regressor, plotting
 from skfilm.datasets import load_films, read_films
-from skfilm.inspection import chance_above, comparables, unknown_names
+from skfilm.inspection import unknown_names, write_report
 from skfilm.metrics import log_error_scorer, picked_return
 from skfilm.model_selection import (
     Backtest,
-    TemporalSplit,
+    as_slate,
     backtest,
     temporal_train_test_split,
 )
 
-STAND_IN_FILMS = 15
-PICKED_SHARE = 0.2
+STAND_IN_FILMS = 12
 FILMS_A_PERIOD = 60
+BUNDLED_NOTE = (
+    "The past films are skfilm's bundled ones, from Wikidata's contributors (CC0), "
+    "with budgets from FiveThirtyEight (CC BY 4.0). Flops are scarce among them, so "
+    "forecasts and profits run high, most of all for cheap films."
+)
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", nargs="?", type=Path, help="past films, with revenue")
-    parser.add_argument(
-        "--slate", type=Path, help="new films, as far as they are decided"
-    )
-    parser.add_argument(
-        "--column",
-        nargs=2,
-        action="append",
-        default=[],
-        metavar=("HEADER", "COLUMN"),
-        help="read a header of FILE as a film column: --column Takings revenue",
-    )
-    parser.add_argument("--out", type=Path, default=Path("box-office-output"))
-    parser.add_argument(
-        "--stage", choices=["preproduction", "development"], default="preproduction"
-    )
-    parser.add_argument(
-        "--multiple",
-        type=float,
-        default=2.5,
-        help="the multiple of its budget that a film must gross to break even (2.5)",
-    )
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, help="past films, with revenue")
+    add("--slate", type=Path, help="new films, as far as they are decided")
+    header = {"nargs": 2, "action": "append", "metavar": ("HEADER", "COLUMN")}
+    add("--column", default=[], help="rename a header of FILE", **header)
+    add("--out", type=Path, default=Path("box-office-output"))
+    add("--stage", choices=["preproduction", "development"], default="preproduction")
+    add("--currency", default="USD", help="that of both files (USD)")
+    add("--multiple", type=float, default=2.5, help="budgets to break even (2.5)")
+    add("--marketing", type=float, default=0.5, help="as a share of budget (0.5)")
+    add("--stake", type=float, default=1.0, help="your share of each film (1)")
+    add("--market-change", type=float, default=0.0, help="-0.2 is 20%% down (0)")
     return parser.parse_args()
 
 
@@ -74,157 +69,125 @@ def usable_films(films: pd.DataFrame) -> pd.DataFrame:
     return usable
 
 
-def has_budgets(films: pd.DataFrame) -> bool:
-    return "budget" in films and films["budget"].notna().any()
+def stand_in_slate(films: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Split off films of the last year that has budgets, as a slate knows them."""
+    has_budget = films.reindex(columns=["budget"])["budget"].notna()
+    pool = films[has_budget] if has_budget.any() else films
+    years = films["year"]
+    latest = pool[pool["year"] == (last := pool["year"].max())]
+    slate = latest.sample(min(len(latest), STAND_IN_FILMS), random_state=0)
+    print(f"With no --slate, {len(slate)} films of {last:.0f} stand in for one.")
+    return films[years < last], as_slate(slate)
 
 
-def run_backtest(model: Pipeline, films: pd.DataFrame, multiple: float) -> Backtest:
-    periods = TemporalSplit(min(3, len(films) // FILMS_A_PERIOD - 1))
-    break_even = multiple * films["budget"] if has_budgets(films) else None
-    result = backtest(
-        {"skfilm": model}, films, cv=periods, amount=break_even, verbose=True
-    )
-    print("\nBacktest: each period is forecast from the films before it.")
-    print(result.scores.round(3).to_string(na_rep=""))
-
+def print_backtest(result: Backtest, budgets: pd.Series | None) -> None:
+    print("\nBacktest: each period is forecast from the films before it, both as they")
+    print("were listed after release and as a slate knows them.")
+    shown = ["n_films", "slate_log_error", "slate_coverage", "log_error", "coverage"]
+    print(result.scores[shown].round(3).to_string(na_rep=""))
     tested = result.predictions.query("model == 'skfilm'")
-    if "chance" in tested and tested["chance"].notna().any():
-        budget = films["budget"].iloc[tested["row"]]
-        picked, every = (
-            picked_return(
-                tested["actual"], tested["chance"], budget=budget, share=share
-            )
-            for share in (PICKED_SHARE, 1)
-        )
+    if budgets is not None and tested["slate_chance"].notna().any():
+        picks = tested["actual"], tested["slate_chance"]
+        gross = partial(picked_return, *picks, budget=budgets.iloc[tested["row"]])
         print(
-            f"\nThe {PICKED_SHARE:.0%} of films with the best chance of grossing "
-            f"{multiple:g} times their budget made ${picked:.2f} for each $1 of "
-            f"budget. All films made ${every:.2f}."
+            f"The fifth of films that were likeliest to break even grossed "
+            f"{gross(share=0.2):.2f} times their budgets, and all {gross(share=1):.2f}."
         )
-    return result
 
 
-def with_every_column(slate: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    """Leave blank, and name, the columns that the model reads and the slate lacks."""
-    absent = [column for column in columns if column not in slate]
-    if absent == columns:
-        raise ValueError(f"The slate has none of the columns {', '.join(columns)}.")
-    if absent:
-        print(f"\nUndecided, as the slate has no such column: {', '.join(absent)}.")
-    return slate.assign(**dict.fromkeys(absent, np.nan))
+def slate_table(tables: dict, slate: pd.DataFrame, multiple: float) -> pd.DataFrame:
+    """Return a row a film, the largest first, and then the total."""
+    outcomes, similar = tables["outcomes"], tables["comparables"].query("rank <= 3")
+    table = outcomes[["title"]].join(slate.reset_index().filter(["budget"]))
+    table = table.join(outcomes.filter(["low", "forecast", "high", "profit"]).round())
+    if "chance_of_loss" in outcomes:
+        table[f"chance_of_{multiple:g}x"] = (1 - outcomes["chance_of_loss"]).round(2)
+    titles = similar.get("title", similar["training_index"]).astype("str").dropna()
+    table["comparables"] = titles.groupby(level=0).agg("; ".join)
+    return pd.concat([table[:-1].sort_values("forecast", ascending=False), table[-1:]])
 
 
-def forecast_slate(
-    model: Pipeline, slate: pd.DataFrame, multiple: float
-) -> pd.DataFrame:
-    table = slate.filter(["title", "budget"])
-    table[["low", "forecast", "high"]] = model.predict(
-        slate, quantiles=[0.1, 0.5, 0.9]
-    ).round()
-    if has_budgets(slate):
-        table[f"chance_of_{multiple:g}x"] = chance_above(
-            model, slate, multiple * slate["budget"]
-        ).round(2)
-    similar = comparables(model, slate, k=3)
-    titles = similar.get("title", similar["training_index"]).astype("str")
-    labels = titles + " (" + similar["revenue"].map(dollars).astype("str") + ")"
-    table["comparables"] = labels.groupby(level=0).agg("; ".join)
-    return table.sort_values("forecast", ascending=False)
-
-
-def dollars(amount: float) -> str:
-    if np.isnan(amount):
-        return ""
-    if amount < 1e6:
-        return f"${amount / 1e3:.0f}K"
-    return f"${amount / 1e6:,.{1 if amount < 1e7 else 0}f}M"
-
-
-def print_slate(table: pd.DataFrame, unknown: pd.DataFrame) -> None:
-    print(
-        "\nThe slate: each film's median forecast, and a range that holds 4 films in 5."
-    )
-    money = dict.fromkeys(["budget", "low", "forecast", "high"], dollars)
-    print(
-        table.drop(columns="comparables").to_string(
-            index=False, formatters=money, na_rep=""
-        )
-    )
-    print("\nThe most similar past films:")
-    for title, similar in zip(
-        table.get("title", table.index), table["comparables"], strict=True
-    ):
-        print(f"  {title}: {similar}")
-    if len(unknown):
-        print(f"\nNames new to the model: {len(unknown)}. See unknown_names.csv.")
-
-
-def save_plots(
-    model: Pipeline,
-    films: pd.DataFrame,
-    slate: pd.DataFrame,
-    result: Backtest,
-    out: Path,
-) -> None:
-    columns = model["columns"].columns_
+def plot_importance(model: Pipeline, films: pd.DataFrame) -> Axes:
+    columns = films.columns.intersection(model["columns"].columns_)
     earlier, later = temporal_train_test_split(films)
-    later = later.sample(min(len(later), 500), random_state=0)
-    importance = permutation_importance(
-        clone(model).fit(earlier.filter(columns), earlier["revenue"]),
-        later.filter(columns),
-        later["revenue"],
-        scoring=log_error_scorer,
-        n_repeats=3,
-        random_state=0,
+    later = later.sample(min(len(later), 300), random_state=0)
+    model = clone(model).fit(earlier[columns], earlier["revenue"])
+    options = {"scoring": log_error_scorer, "n_repeats": 2, "random_state": 0}
+    drops = permutation_importance(model, later[columns], later["revenue"], **options)
+    return plotting.plot_importance(drops, columns)
+
+
+def main(options: argparse.Namespace) -> None:
+    read, out = (
+        partial(read_films, currency=options.currency),
+        partial(output_path, options),
     )
+    past = (
+        read(options.file, columns=dict(options.column))
+        if options.file
+        else load_films()
+    )
+    past = usable_films(past)
+    films, slate = (
+        (past, read(options.slate)) if options.slate else stand_in_slate(past)
+    )
+    unit = "$" if options.currency.upper() == "USD" else options.currency
+    terms = {key: vars(options)[key] for key in ("marketing", "stake", "market_change")}
+    terms["gross_share"] = (1 + options.marketing) / options.multiple
+    notes = [] if options.file else [BUNDLED_NOTE]
+
+    model = make_box_office_regressor(options.stage).fit(films, films["revenue"])
+    budgets = past["budget"] if "budget" in model["columns"].columns_ else None
+    amount = None if budgets is None else options.multiple * budgets
+    cv = min(3, len(past) // FILMS_A_PERIOD - 1)
+    result = backtest({"skfilm": model}, past, cv=cv, amount=amount, verbose=True)
+    print_backtest(result, budgets)
+
+    report = out("report.html")
+    tables = write_report(
+        model,
+        slate,
+        report,
+        past=past,
+        backtest=result,
+        unit=unit,
+        notes=notes,
+        **terms,
+    )
+    if absent := [name for name in model["columns"].columns_ if name not in slate]:
+        print(f"\nUndecided, as the slate has no such column: {', '.join(absent)}.")
+    slate = slate.reindex(columns=[*slate, *absent])
+    table = slate_table(tables, slate, options.multiple)
+    print(f"\nMedian forecasts, 80% ranges and mean profits, in {options.currency}:")
+    shown = table.drop(columns="comparables")
+    print(shown.to_string(index=False, na_rep="", float_format="{:,.12g}".format))
+    if budgets is None:
+        print("The model saw no budgets, so it gives no chance of breaking even.")
+
+    unknown = slate.filter(["title"]).join(unknown_names(model, slate), how="inner")
+    write_csv(table[:-1], out("slate.csv"))
+    write_csv(unknown, out("unknown_names.csv"))
+    write_csv(tables["doubtful_cells"], out("doubtful_cells.csv"))
+    write_csv(result.scores.reset_index(), out("backtest.csv"))
     tested = result.predictions.query("model == 'skfilm'")
+    largest = slate.iloc[[table.index[0]]]
     plots = {
-        "slate": plotting.plot_slate(model, slate),
+        "slate": plotting.plot_slate(model, slate, unit=unit),
+        "explanation": plotting.plot_explanation(model, largest, unit=unit),
         "forecast_against_actual": plotting.plot_forecasts(
-            tested["actual"], tested["forecast"]
+            tested["actual"], tested["slate_forecast"], unit=unit
         ),
         "backtest": plotting.plot_backtest(result),
-        "importance": plotting.plot_importance(
-            importance, later.filter(columns).columns
-        ),
+        "importance": plot_importance(model, films),
     }
     for name, ax in plots.items():
-        ax.figure.savefig(out / f"{name}.png", dpi=110)
-    plt.close("all")
-
-
-def main() -> None:
-    options = parse_options()
-    if options.file:
-        films = usable_films(read_films(options.file, columns=dict(options.column)))
-    else:
-        films = usable_films(load_films())
-    slate = read_films(options.slate) if options.slate else None
-    model = make_box_office_regressor(options.stage)
-    result = run_backtest(model, films, options.multiple)
-
-    if slate is None:
-        films, latest = temporal_train_test_split(films, test_size=STAND_IN_FILMS)
-        slate = latest.sample(min(len(latest), STAND_IN_FILMS), random_state=0)
-        print(f"\nWith no --slate, {len(slate)} of the latest films stand in for one.")
-    model.fit(films, films["revenue"])
-    slate = with_every_column(slate, model["columns"].columns_)
-    table = forecast_slate(model, slate, options.multiple)
-    unknown = unknown_names(model, slate)
-    print_slate(table, unknown)
-
-    write_csv(table, options.out / "slate.csv")
-    write_csv(
-        slate.filter(["title"]).join(unknown, how="inner"),
-        options.out / "unknown_names.csv",
-    )
-    write_csv(result.scores.reset_index(), options.out / "backtest.csv")
-    save_plots(model, films, slate, result, options.out)
-    print(f"\nThe tables and plots are in {options.out}.")
+        ax.figure.savefig(out(f"{name}.png"), dpi=110)
+    print("", *notes, f"Open {report}. The tables and plots are beside it.", sep="\n")
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", NameWarning)  # The report lists them.
     try:
-        main()
+        main(parse_options())
     except (ValueError, OSError) as error:
         raise SystemExit(f"Error: {error}") from error

@@ -46,7 +46,7 @@ def test_films_share_the_swing_of_the_training_years_but_not_their_trend(swing):
     model = make_box_office_regressor().fit(films, revenue)
     assert market_swing(model) == pytest.approx(swing, abs=0.1)
     logs = np.log(simulate(model, films[:2].assign(year=2020)))
-    assert np.cov(logs.T)[0, 1] == pytest.approx(market_swing(model) ** 2, abs=0.03)
+    assert np.cov(logs.T)[0, 1] == pytest.approx(market_swing(model) ** 2, 0.3, 0.02)
 
 
 def test_outcomes_agree_with_the_draws_and_the_terms(model):
@@ -91,6 +91,7 @@ def test_a_model_that_saw_no_budgets_gives_no_chance_of_breaking_even():
     [
         (SLATE[:0], {}, "slate is empty"),
         (SLATE.assign(budget=[1e7, None, 0, 1e7, 1e7]), {}, "'Film 197', 'Film 198'"),
+        (SLATE.assign(budget=[12.5, *[1e7] * 4]), {}, "'Film 196' is far outside"),
         (SLATE.drop(columns="budget"), {}, "no 'budget' column"),
         (SLATE, {"stake": 25}, "stake holds 25"),
         (SLATE, {"gross_share": 50}, "gross_share holds 50"),
