@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from skfilm import make_recommender
 from skfilm.datasets import fetch_imdb_catalogue, fetch_movielens, read_ratings
+from skfilm.inspection import recommend
 
 # Invented rows in IMDb's layouts, with a bar for each tab.
 IMDB = {
@@ -164,6 +166,33 @@ def test_older_movielens_layouts(movielens, server, name, files):
     server.files[f"ml-{name.lower()}.zip"] = zipped(files)
     ratings = movielens(name)[["title", "user_rating"]]
     assert ratings.to_numpy().tolist() == [["Night Ferry", 8]]
+
+
+def test_the_fetched_tables_train_a_recommender(imdb, movielens, server):
+    # Each person likes every other film: the odd ones, or the even ones.
+    films, people = range(10, 50), range(30)
+    basics = [f"tt00001{n}|movie|Film {n}|Film {n}|0|2001|\\N|90|Drama" for n in films]
+    votes = [f"tt00001{n}|{5 + n % 7 / 2}|{1000 + n % 9 * 9000}" for n in films]
+    for name, rows in (("title.basics", basics), ("title.ratings", votes)):
+        server.files[f"{name}.tsv.gz"] = packed("\n".join([IMDB[name], *rows]))
+    tables = {
+        "ratings.csv": ["userId,movieId,rating,timestamp"]
+        + [f"{p},{n},5,{10**9 + n}" for p in people for n in films[p % 2 :: 2]],
+        "movies.csv": ["movieId,title,genres"]
+        + [f"{n},Film {n} (2001),Drama" for n in films],
+        "links.csv": ["movieId,imdbId,tmdbId"] + [f"{n},00001{n},{n}" for n in films],
+    }
+    server.files["ml-latest-small.zip"] = zipped(
+        {name: "\n".join(rows) for name, rows in tables.items()}
+    )
+    catalogue = imdb(credits=True)
+    model = make_recommender().fit(movielens(catalogue=catalogue))
+    export = "Name,Year,Letterboxd URI,Rating\nFilm 11,2001,,5\nFilm 13,2001,,4.5"
+    seen = read_ratings(io.StringIO(export), catalogue)
+    candidates = catalogue[catalogue["title"].str.startswith("Film")]
+    titles = recommend(model, candidates, 5, seen=seen)["title"]
+    assert set(titles) < {f"Film {n}" for n in range(15, 50, 2)}
+    assert len(titles) == 5
 
 
 @pytest.mark.data
