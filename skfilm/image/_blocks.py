@@ -38,6 +38,16 @@ def split_frozen(network: keras.Model, share: float) -> tuple[keras.Model, Any]:
     return keras.Model(pixels, steps[cut - 1].output, name="frozen"), features
 
 
+def for_any_size(network: keras.Model) -> keras.Model:
+    """Let a convolutional network take smaller maps, unless it shrinks them itself."""
+    shape = network.input_shape
+    shapes = [layer.output.shape for layer in network.layers]
+    if len(shape) != 4 or any(len(s) == 4 and s[1:3] != shape[1:3] for s in shapes):
+        return network
+    maps = keras.Input((None, None, shape[3]))
+    return keras.models.clone_model(network, maps, clone_function=lambda layer: layer)
+
+
 def _trace(steps: list[_Step], operation: Any, *args: Any, **kwargs: Any) -> Any:
     """Call an operation and note the step, or each step of a model that is a graph."""
     if isinstance(operation, keras.Sequential):

@@ -3,22 +3,29 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted
 
 from skfilm.image._backbones import Backbone, build_backbone
-from skfilm.image._blocks import split_frozen
+from skfilm.image._blocks import for_any_size, split_frozen
+from skfilm.image._convolutions import quicken_gradients
 from skfilm.image._pictures import as_pictures
-from skfilm.image._views import FrozenViews, plain_views
+from skfilm.image._views import FrozenViews, plain_views, random_crops
 from skfilm.neural._backend import keras, tf
+from skfilm.neural._classifier import KerasClassifierBase
 from skfilm.neural._dense import HiddenLayers
-from skfilm.neural._targets import KerasClassifierBase
+from skfilm.neural._rows import Examples
 from skfilm.neural._training import prediction_function
 from skfilm.pretrained._sharing import SharedParameterMixin
 from skfilm.table._validation import TableInputMixin
+
+_ADAPTIVE_RATE = 3e-4
+# Martin-Belloso (2018) trained on four fifths of 292,099 pictures.
+_PUBLISHED_RATE, _PUBLISHED_PICTURES = 1e-5, 233_679
+_HIGHEST_RATE = 1e-2  # The highest that was tried, on 352 pictures. It was stable.
 
 
 @dataclass(eq=False, repr=False)
@@ -43,22 +50,25 @@ class ImageFineTuner(
         The share of the backbone's layers with weights that is held fixed, from the
         first on, and then to the end of their block. ``"simple"`` ignores it. Batch
         normalisation is fixed throughout the four pretrained networks.
-    epochs : int, default=10
-        The most passes over the pictures.
+    epochs : int, optional
+        The passes over the pictures. By default up to 10, with early stopping.
     hidden_layer_sizes : sequence of int, default=(512, 256)
         The widths of the head's dense layers.
     dropout : float, default=0.5
         The share of each of them that is dropped in training.
     optimizer : str or keras.optimizers.Optimizer, default="adam"
         A Keras name, or an optimiser to copy.
-    learning_rate : float, default=0.0003
-        The learning rate of an optimiser given by name.
+    learning_rate : float or "auto", default=0.0003
+        The learning rate of an optimiser given by name. For ``"sgd"``, ``"auto"`` is
+        0.00001 at 233,679 pictures, and higher in proportion for fewer, up to 0.01.
     momentum : float, default=0.9
         The momentum of ``"sgd"``.
     flip : bool, default=True
         Whether every other view is mirrored.
     zoom : float, default=0.2
-        The largest share of its width and height that a view's random crop removes.
+        The largest share of its width and height that a view's random crop removes. If
+        only the last blocks of ResNet50 or InceptionV3 are trained, each step also
+        crops their input by this share, which is quicker and overfits less.
     n_views : int or None, default=2
         The views of each picture, from which each epoch draws one. The first is the
         whole picture. With None, or with no frozen layer, each epoch makes a new one.
@@ -92,10 +102,9 @@ class ImageFineTuner(
     backbone: Backbone = "resnet50"
     _: KW_ONLY
     frozen: float = 0.83
-    epochs: int = 10
     hidden_layer_sizes: int | Sequence[int] = (512, 256)
     dropout: float = 0.5
-    learning_rate: float = 3e-4
+    learning_rate: float | str = _ADAPTIVE_RATE  # type: ignore[assignment]
     momentum: float = 0.9
     flip: bool = True
     zoom: float = 0.2
@@ -104,35 +113,41 @@ class ImageFineTuner(
     image_size: int | None = None
 
     _shared = "backbone"
+    _default_epochs: ClassVar[int] = 10
 
     def _prepare(self, X: Any, *, reset: bool) -> FrozenViews:
         pictures = as_pictures(X)
         # Reading them all now finds a bad file before any download or training.
         colours = [plain_views(picture, (8, 8))[0].mean((0, 1)) for picture in pictures]
-        self._mean_colour = np.mean(colours, axis=0, dtype=float)
-        return FrozenViews(pictures, self.flip, self.zoom, self.cache_size * 1e6)
+        budget = self.cache_size * 1e6
+        return FrozenViews(pictures, self.flip, self.zoom, budget, np.array(colours))
 
-    def _build_model(self, inputs: FrozenViews, seeds: Iterator[int]) -> keras.Model:
+    def _build_model(self, examples: Examples, seeds: Iterator[int]) -> keras.Model:
+        colours = examples.inputs.mean_colours[examples.training]
         backbone = build_backbone(
             self.backbone,
             self.image_size,
             next(seeds),
-            mean_colour=self._mean_colour,
-            verbose=self.verbose,
+            mean_colour=colours.mean(axis=0, dtype=float),
         )
         share = 0 if self.backbone == "simple" else self.frozen
         frozen, features = split_frozen(backbone, share)
         hidden = self._hidden_layers(features, seeds)
         tuned = keras.Model(
             frozen.output,
-            self._output_layer(next(seeds), self.l2)(hidden),
+            self._output_layer(hidden, examples, next(seeds)),
             name="tuned",
         )
+        # A model of the user's may have layers that need the whole map.
+        if share and not isinstance(self.backbone, keras.Model):
+            tuned = for_any_size(tuned)
         pixels = keras.Input(frozen.input_shape[1:])
         return keras.Model(pixels, tuned(frozen(pixels)))
 
     def _trained_part(self) -> keras.Model:
-        return self.model_.get_layer("tuned")
+        tuned = self.model_.get_layer("tuned")
+        quicken_gradients(tuned)
+        return tuned
 
     def _batch(
         self, inputs: FrozenViews, rows: np.ndarray, rng: np.random.Generator | None
@@ -146,20 +161,35 @@ class ImageFineTuner(
         numbers = np.zeros_like(rows)
         if rng and (self.flip or self.zoom):
             numbers = rng.integers(n_views, size=len(rows))
-        return inputs.outputs(
+        maps = inputs.outputs(
             list(zip(rows.tolist(), numbers.tolist(), strict=True)),
             frozen.input_shape[1:3],
             lambda pixels: self._graphs["frozen"](tf.constant(pixels)).numpy(),
         )
+        takes_crops = None in self.model_.get_layer("tuned").input_shape[1:]
+        return random_crops(maps, self.zoom, rng) if rng and takes_crops else maps
 
     def _outputs(self, X: Any, part: str | None = None) -> np.ndarray:
         check_is_fitted(self)
         return self._forward(FrozenViews(as_pictures(X)), "tuned")
 
-    def _make_optimizer(self) -> keras.optimizers.Optimizer:
-        if isinstance(self.optimizer, str) and self.optimizer.lower() == "sgd":
-            return keras.optimizers.SGD(float(self.learning_rate), float(self.momentum))
-        return super()._make_optimizer()
+    def _make_optimizer(self, n_rows: int) -> keras.optimizers.Optimizer:
+        if self._uses_sgd():
+            return keras.optimizers.SGD(
+                self._learning_rate(n_rows), float(self.momentum)
+            )
+        return super()._make_optimizer(n_rows)
+
+    def _uses_sgd(self) -> bool:
+        return isinstance(self.optimizer, str) and self.optimizer.lower() == "sgd"
+
+    def _learning_rate(self, n_rows: int) -> float:
+        if self.learning_rate != "auto":
+            return super()._learning_rate(n_rows)
+        if not self._uses_sgd():
+            return _ADAPTIVE_RATE
+        rate = _PUBLISHED_RATE * _PUBLISHED_PICTURES / n_rows
+        return float(np.clip(rate, _PUBLISHED_RATE, _HIGHEST_RATE))
 
     def _check_parameters(self) -> None:
         super()._check_parameters()

@@ -26,6 +26,19 @@ def plain_views(
     return views
 
 
+def random_crops(maps: np.ndarray, zoom: float, rng: np.random.Generator) -> np.ndarray:
+    """Cut a share of the height and width from each feature map, at its own place."""
+    sizes = np.array(maps.shape[1:3])
+    height, width = kept = np.maximum(sizes * (1 - zoom), 1).astype(int)
+    corners = rng.integers(sizes - kept + 1, size=(len(maps), 2))
+    return np.stack(
+        [
+            one[top : top + height, left : left + width]
+            for one, (top, left) in zip(maps, corners, strict=True)
+        ]
+    )
+
+
 def _stretch(image: Image.Image, shape: Shape, box: Any = None) -> np.ndarray:
     resized = image.resize(shape[::-1], Image.Resampling.BICUBIC, box)
     return np.asarray(resized, dtype=np.float32)
@@ -43,6 +56,7 @@ class FrozenViews:
     flip: bool = False
     zoom: float = 0.0
     spare_bytes: float = 0
+    mean_colours: np.ndarray | None = None
     _kept: dict[tuple[int, int], np.ndarray] = field(default_factory=dict)
 
     def __len__(self) -> int:

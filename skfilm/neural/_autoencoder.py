@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from skfilm.neural._backend import keras
 from skfilm.neural._dense import MatrixNetwork
 from skfilm.neural._layers import dense_layer, hidden_layers
+from skfilm.neural._rows import Examples
 
 
 @dataclass(eq=False, repr=False)
@@ -60,7 +61,11 @@ class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, MatrixNetwo
     dropout: float = 0.0
 
     def fit(
-        self, X: Any, y: Any = None, sample_weight: ArrayLike | None = None
+        self,
+        X: Any,
+        y: Any = None,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
     ) -> Self:
         """Learn to reproduce X.
 
@@ -71,12 +76,20 @@ class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, MatrixNetwo
         y : ignored
         sample_weight : array-like of shape (n_samples,), optional
             Each row's weight in the loss.
+        groups : array-like of shape (n_samples,), optional
+            For ``cv``.
 
         Returns
         -------
         self
         """
-        return super().fit(X, y, sample_weight)
+        return super().fit(X, y, sample_weight, groups)
+
+    def partial_fit(
+        self, X: Any, y: Any = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Train for one pass over these rows. The arguments are those of `fit`."""
+        return super().partial_fit(X, y, sample_weight)
 
     def transform(self, X: Any) -> np.ndarray:
         """Return each row's code, of shape (n_samples, n_components)."""
@@ -98,13 +111,14 @@ class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, MatrixNetwo
     ) -> Any:
         return inputs
 
-    def _make_loss(self, targets: Any) -> Any:
+    def _make_loss(self, examples: Examples) -> Any:
         return self.loss
 
-    def _build_model(self, inputs: Any, seeds: Iterator[int]) -> keras.Model:
+    def _build_model(self, examples: Examples, seeds: Iterator[int]) -> keras.Model:
+        n_features = examples.inputs.shape[1]
         self._n_features_out = int(self.n_components)
         rows, codes = (
-            keras.Input((inputs.shape[1],)),
+            keras.Input((n_features,)),
             keras.Input((self._n_features_out,)),
         )
         encoded = hidden_layers(
@@ -115,7 +129,7 @@ class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, MatrixNetwo
             dropout=self.dropout,
         )
         decoded = dense_layer(
-            inputs.shape[1], next(seeds), activation=self.output_activation
+            n_features, next(seeds), activation=self.output_activation
         )(codes)
         encoder = keras.Model(rows, encoded, name="encoder")
         decoder = keras.Model(codes, decoded, name="decoder")

@@ -1,23 +1,27 @@
 """The base of every Keras estimator."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral, Real
-from typing import Any, NoReturn, Self
+from typing import Any, ClassVar, NoReturn, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state, check_scalar
-from sklearn.utils.validation import check_is_fitted
 
+from skfilm._fitting import all_or_nothing, check_weights
 from skfilm.neural._backend import BaseWrapper, keras, tf
-from skfilm.neural._rows import average_one, check_weights, count_rows, take
+from skfilm.neural._batches import BatchesMixin
+from skfilm.neural._rows import Examples, count_rows, given_split, random_split
 from skfilm.neural._storage import free_discarded_models, pack, unpack
-from skfilm.neural._training import Chunk, prediction_function, train
+from skfilm.neural._training import loss_function, train
+
+# With fewer, under ten rows would be held out.
+_FEWEST_ROWS_TO_STOP = 50
 
 
 def _withheld(self: object) -> NoReturn:
@@ -26,40 +30,50 @@ def _withheld(self: object) -> NoReturn:
 
 # A dataclass spells out inherited parameters in each signature, for scikit-learn.
 @dataclass(eq=False, repr=False, kw_only=True)
-class KerasEstimator(BaseWrapper):
+class KerasEstimator(BatchesMixin, BaseWrapper):
     """A scikeras wrapper with today's scikit-learn contract, and a faster loop.
 
-    The classifier and regressor bases in ``_targets`` deal with ``y``. A network
-    defines
+    The classifier and regressor bases deal with ``y``, and
+    ``BatchesMixin`` with feeding the model. A network defines
 
     - ``_prepare(X, reset)``: validate X, and return ``inputs``, anything with a length;
-    - ``_batch(inputs, rows, rng)``: the arrays that the model takes, for those rows;
-    - ``_build_model(inputs, seeds)``: a functional model, up to ``_output_layer``.
+    - ``_build_model(examples, seeds)``: a functional model, up to ``_output_layer``.
 
-    It may override ``_trained_part``, ``_make_optimizer``, ``_rows_per_call`` and
-    ``_order``.
+    It may override ``_trained_part`` and ``_make_optimizer``.
     """
 
-    epochs: int = 50
+    epochs: int | None = None
     batch_size: int = 32
     optimizer: str | keras.optimizers.Optimizer = "adam"
     learning_rate: float = 1e-3
-    early_stopping: bool = False
+    early_stopping: bool | str = "auto"
     validation_fraction: float | None = None
+    cv: Any = None
     patience: int = 5
     callbacks: Sequence[keras.callbacks.Callback] | None = None
     warm_start: bool = False
     random_state: int | np.random.RandomState | None = None
     verbose: bool = False
 
+    __metadata_request__fit: ClassVar = {"sample_weight": True}
+    _default_epochs: ClassVar[int] = 50
+    # What the optimiser of the latest partial_fit was made for.
+    _resumes = None
+
     # scikeras takes every attribute for a parameter, and set_params may invent more.
     _get_param_names = vars(BaseEstimator)["_get_param_names"]
     set_params = BaseEstimator.set_params
     __repr__ = BaseEstimator.__repr__
     # These would run scikeras's own pipeline on attributes that we don't set.
-    initialize = partial_fit = predict = score = property(_withheld)
+    initialize = predict = score = property(_withheld)
 
-    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
         """Train the network: a new one, or with ``warm_start`` the one already fitted.
 
         Parameters
@@ -70,159 +84,176 @@ class KerasEstimator(BaseWrapper):
             The target.
         sample_weight : array-like of shape (n_samples,), optional
             Each row's weight in the loss. Rows of weight 0 are left out.
+        groups : array-like of shape (n_samples,), optional
+            For ``cv``, such as each row's year or date for a ``TemporalSplit``.
 
         Returns
         -------
         self
         """
-        self._check_parameters()
-        reset = not (self.warm_start and self.__sklearn_is_fitted__())
-        if reset:
-            self.__dict__.pop("history_", None)
-        inputs = self._prepare(X, reset=reset)
-        weights = check_weights(sample_weight, count_rows(inputs))
-        targets = self._encode_targets(inputs, y, weights, reset=reset)
-        weights = average_one(weights * self._class_weights(targets))
 
-        # Our own seeds for everything: scikeras would seed the whole process.
+        def read(reset: bool, rng: np.random.Generator) -> Examples:
+            examples = self._read(X, y, sample_weight, reset=reset).averaging_one()
+            if self.cv is not None:
+                return given_split(examples, self.cv, X, y, groups)
+            stops = self._stops_early(examples)
+            return random_split(examples, self.validation_fraction, stops, rng)
+
+        if self.warm_start and self.__sklearn_is_fitted__():
+            return self._go_on(read, one_pass=False)
+        return self._start(read, one_pass=False)
+
+    def partial_fit(
+        self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Train for one pass over these rows, with none held out.
+
+        The first call sets the scales and any vocabulary. The optimiser keeps its
+        state from one call to the next, in a pickle too.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As for `fit`.
+
+        Returns
+        -------
+        self
+        """
+        return self._one_pass(X, y, sample_weight)
+
+    def _one_pass(self, X: Any, y: Any, sample_weight: Any, **options: Any) -> Self:
+        def read(reset: bool, rng: np.random.Generator) -> Examples:
+            return self._read(X, y, sample_weight, reset=reset, **options)
+
+        learn = self._go_on if self.__sklearn_is_fitted__() else self._start
+        return learn(read, one_pass=True)
+
+    @all_or_nothing
+    def _start(self, read: Callable[..., Examples], *, one_pass: bool) -> Self:
+        split_rng, seed_rng, rng = self._generators()
+        examples = read(True, split_rng)
+        seeds = iter(lambda: int(seed_rng.integers(2**31)), None)
+        self.model_ = self._build_model(examples, seeds)
+        self.history_: dict[str, list[float]] = {}
+        self._graphs, self._resumes = {}, None
+        return self._train(examples, rng, one_pass=one_pass)
+
+    def _go_on(self, read: Callable[..., Examples], *, one_pass: bool) -> Self:
+        """Train the fitted network, which outlives any input that is refused."""
+        split_rng, _, rng = self._generators()
+        # The order of the earlier epochs' batches must not come again.
+        rng = np.random.default_rng([rng.integers(2**31), self.current_epoch])
+        return self._train(read(False, split_rng), rng, one_pass=one_pass)
+
+    def _generators(self) -> list[np.random.Generator]:
+        """Return our own source of every seed: scikeras would seed the process."""
         seed = self.random_state
         if seed is not None:
             seed = check_random_state(seed).randint(2**31)
-        split_rng, seed_rng, rng = np.random.default_rng(seed).spawn(3)
-        training, validation = self._hold_out(np.flatnonzero(weights), split_rng)
-        if reset:
-            seeds = iter(lambda: int(seed_rng.integers(2**31)), None)
-            self.model_ = self._build_model(inputs, seeds)
-            self._graphs: dict[str | None, Callable[..., Any]] = {}
-        else:
-            # A warm start must not replay the first fit's order of batches.
-            rng = rng.spawn(self.current_epoch + 1)[-1]
+        return np.random.default_rng(seed).spawn(3)
 
+    def _read(
+        self, X: Any, y: Any, sample_weight: Any, *, reset: bool, **options: Any
+    ) -> Examples:
+        self._check_parameters()
+        inputs = self._prepare(X, reset=reset)
+        weights = check_weights(sample_weight, count_rows(inputs))
+        targets = self._encode_targets(inputs, y, weights, reset=reset, **options)
+        weights = self._with_class_weights(targets, weights)
+        rows = np.flatnonzero(check_weights(weights, len(weights)))
+        return Examples(inputs, targets, weights, rows, rows[:0])
+
+    @all_or_nothing
+    def _train(
+        self, examples: Examples, rng: np.random.Generator, *, one_pass: bool
+    ) -> Self:
         model = self._trained_part()
-        loss = self._make_loss(targets)
-        model.compile(self._make_optimizer(), loss, jit_compile=False)
-        free_discarded_models(model)
-        chunks = partial(self._chunks, inputs, targets, weights.astype(np.float32))
-        # Without history_ the estimator is unfitted, as it must be if training fails.
-        earlier = pd.DataFrame(self.__dict__.pop("history_", None))
+        learn = self._compile(model, examples, resume=one_pass)
+        callbacks = tf.nest.flatten(self.callbacks or [])
+        if stops := not one_pass and self._stops_early(examples):
+            callbacks.append(
+                keras.callbacks.EarlyStopping(
+                    patience=self.patience, restore_best_weights=True
+                )
+            )
+        examples = examples._replace(inputs=self._encode(examples.inputs))
+        chunks = partial(self._chunks, examples)
         logs = train(
             model,
-            partial(chunks, training, rng),
-            partial(chunks, validation, None) if len(validation) else None,
-            epochs=self.epochs,
-            steps=math.ceil(len(training) / self.batch_size),
-            callbacks=self._make_callbacks(),
+            learn,
+            partial(chunks, examples.training, rng),
+            partial(chunks, examples.validation, None)
+            if len(examples.validation)
+            else None,
+            epochs=1 if one_pass else self.epochs or self._default_epochs,
+            steps=math.ceil(len(examples.training) / self.batch_size),
+            callbacks=callbacks,
             verbose=self.verbose,
         )
-        self.history_ = pd.concat([earlier, pd.DataFrame(logs)]).to_dict("list")
+        if stops == "auto":
+            part = None if model is self.model_ else model.name
+            outputs = self._forward(examples.inputs, part, examples.validation)
+            self._shrink(model.layers[-1], examples, outputs)
+        epochs = pd.concat([pd.DataFrame(self.history_), pd.DataFrame(logs)])
+        self.history_ = epochs.to_dict("list")
         return self
 
-    def _batch(
-        self, inputs: Any, rows: np.ndarray, rng: np.random.Generator | None
-    ) -> Any:
-        """Return the model's input for some rows; ``rng`` is None except to train."""
-        return take(inputs, rows)
+    def _compile(
+        self, model: keras.Model, examples: Examples, *, resume: bool
+    ) -> Callable[..., float]:
+        """Return the training step, with the last pass's optimiser if it still fits."""
+        optimizer = self._make_optimizer(len(examples.training))
+        settings = optimizer.get_config() | {"name": None}
+        purpose = settings, [weight.trainable for weight in model.weights]
+        if not resume or purpose != self._resumes:
+            model.compile(optimizer, self._make_loss(examples), jit_compile=False)
+            free_discarded_models(model)
+            self._graphs.pop("learn", None)
+        self._resumes = purpose if resume else None
+        learn = loss_function(model, training=True)
+        return self._graphs.setdefault("learn", learn) if resume else learn
 
-    def _class_weights(self, targets: Any) -> np.ndarray | float:
-        return 1.0
+    def _stops_early(self, examples: Examples) -> bool | str:
+        """Return ``early_stopping``, or False where "auto" does not apply."""
+        if self.early_stopping != "auto":
+            return bool(self.early_stopping)
+        n_rows = np.count_nonzero(examples.weights)
+        can_hold_out = n_rows >= _FEWEST_ROWS_TO_STOP and self.validation_fraction != 0
+        applies = self.cv is not None or (self.epochs is None and can_hold_out)
+        return "auto" if applies else False
+
+    def _shrink(self, layer: Any, examples: Examples, outputs: np.ndarray) -> None:
+        """Pull the last layer towards the base rate, given the held-out outputs."""
+
+    def _with_class_weights(self, targets: Any, weights: np.ndarray) -> np.ndarray:
+        return weights
 
     def _trained_part(self) -> keras.Model:
         """Return the model that ``fit`` feeds: ``model_``, or a model inside it."""
         return self.model_
 
-    def _make_optimizer(self) -> keras.optimizers.Optimizer:
+    def _make_optimizer(self, n_rows: int) -> keras.optimizers.Optimizer:
         optimizer = keras.optimizers.get(self.optimizer)
         config = optimizer.get_config()
         if isinstance(self.optimizer, str):
-            config["learning_rate"] = float(self.learning_rate)
+            config["learning_rate"] = self._learning_rate(n_rows)
         return type(optimizer).from_config(config)
 
-    def _make_callbacks(self) -> list[keras.callbacks.Callback]:
-        stop = keras.callbacks.EarlyStopping(
-            patience=self.patience, restore_best_weights=True
-        )
-        return tf.nest.flatten(
-            [self.callbacks or [], [stop] if self.early_stopping else []]
-        )
-
-    def _rows_per_call(self, inputs: Any) -> int:
-        """Return how many rows to hand to TensorFlow at once."""
-        return self.batch_size
-
-    def _order(
-        self, inputs: Any, rows: np.ndarray, rng: np.random.Generator | None
-    ) -> list[np.ndarray]:
-        """Deal rows into even batches: batch normalisation needs more than one row."""
-        rows = rng.permutation(rows) if rng else rows
-        return np.array_split(rows, math.ceil(len(rows) / self.batch_size))
-
-    def _chunks(
-        self,
-        inputs: Any,
-        targets: Any,
-        weights: np.ndarray,
-        rows: np.ndarray,
-        rng: np.random.Generator | None,
-    ) -> Iterator[Chunk]:
-        batches = self._order(inputs, rows, rng)
-        batches_per_call = max(1, self._rows_per_call(inputs) // self.batch_size)
-        for start in range(0, len(batches), batches_per_call):
-            group = batches[start : start + batches_per_call]
-            chosen = np.concatenate(group)
-            bounds = np.cumsum([0, *map(len, group)], dtype=np.int32)
-            yield Chunk(
-                self._batch(inputs, chosen, rng),
-                take(targets, chosen),
-                weights[chosen],
-                bounds,
-            )
-
-    def _hold_out(self, rows: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
-        fraction = self.validation_fraction
-        if fraction is None:
-            fraction = 0.1 if self.early_stopping else 0.0
-        n_training = len(rows) - math.ceil(fraction * len(rows))
-        if n_training < 1 or (self.early_stopping and fraction == 0):
-            raise ValueError(
-                f"validation_fraction={fraction} of {len(rows)} sample(s) leaves none "
-                "to train or to validate on. Give more rows, change it, or turn "
-                "early_stopping off."
-            )
-        return [np.sort(part) for part in np.split(rng.permutation(rows), [n_training])]
-
-    def _outputs(self, X: Any, part: str | None = None) -> np.ndarray:
-        """Validate X and run ``model_`` on it, or its inner model named ``part``."""
-        check_is_fitted(self)
-        return self._forward(self._prepare(X, reset=False), part)
-
-    def _forward(self, inputs: Any, part: str | None = None) -> np.ndarray:
-        if part not in self._graphs:
-            model = self.model_.get_layer(part) if part else self.model_
-            self._graphs[part] = prediction_function(model)
-        rows = np.concatenate(self._order(inputs, np.arange(count_rows(inputs)), None))
-        blocks = []
-        for start in range(0, len(rows), size := self._rows_per_call(inputs)):
-            arrays = tf.nest.flatten(
-                self._batch(inputs, rows[start : start + size], None)
-            )
-            blocks.append(
-                self._graphs[part](*map(tf.convert_to_tensor, arrays)).numpy()
-            )
-        outputs = np.concatenate(blocks, dtype=np.float64)[np.argsort(rows)]
-        if not np.isfinite(outputs).all():
-            row = np.argwhere(~np.isfinite(outputs))[0, 0]
-            raise ValueError(
-                f"The network's output for row {row} is NaN or infinite. Scale the "
-                "input, for example with StandardScaler, or fit again with a lower "
-                "learning_rate."
-            )
-        return outputs
+    def _learning_rate(self, n_rows: int) -> float:
+        return float(check_scalar(self.learning_rate, "learning_rate", Real, min_val=0))
 
     def _check_parameters(self) -> None:
-        for name in ("epochs", "batch_size"):
-            check_scalar(getattr(self, name), name, Integral, min_val=1)
+        if self.epochs is not None:
+            check_scalar(self.epochs, "epochs", Integral, min_val=1)
+        check_scalar(self.batch_size, "batch_size", Integral, min_val=1)
         check_scalar(self.patience, "patience", Integral, min_val=0)
-        check_scalar(self.learning_rate, "learning_rate", Real, min_val=0)
+        self._learning_rate(1)
+        if self.early_stopping not in (True, False, "auto"):
+            raise ValueError(
+                f"early_stopping={self.early_stopping!r} is not known. Give True, "
+                "False or 'auto', and choose the held-out rows with cv."
+            )
         if self.validation_fraction is not None:
             check_scalar(
                 self.validation_fraction, "validation_fraction", Real, min_val=0
@@ -232,10 +263,12 @@ class KerasEstimator(BaseWrapper):
         return hasattr(self, "history_")
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {name: pack(value) for name, value in super().__getstate__().items()}
+        state = dict(super().__getstate__())
         if "_graphs" in state:
             state["_graphs"] = {}  # They are traced again on first use.
-        return state
+        if self._resumes and "model_" in state:
+            state["model_"] = pack(self.model_, with_optimizer=True)
+        return {name: pack(value) for name, value in state.items()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__({name: unpack(value) for name, value in state.items()})

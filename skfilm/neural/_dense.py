@@ -11,11 +11,16 @@ from sklearn.utils.validation import validate_data
 
 from skfilm.neural._backend import keras
 from skfilm.neural._base import KerasEstimator
-from skfilm.neural._layers import hidden_layers
-from skfilm.neural._targets import KerasClassifierBase, KerasRegressorBase
+from skfilm.neural._classifier import KerasClassifierBase
+from skfilm.neural._layers import hidden_layers, scale_large_columns
+from skfilm.neural._regressor import KerasRegressorBase
+from skfilm.neural._rows import Examples
 
 # Rows go to TensorFlow, and sparse ones are made dense, 8 MB at a time.
 _CELLS_PER_CALL = 2**21
+# A processor rounds the rows that fill its vectors and tiles otherwise than those left
+# over. This many fill them all, at widths of 4, 6, 8, 12, 16 or 24.
+_ROWS_PER_BLOCK = 48
 
 
 class MatrixNetwork(KerasEstimator):
@@ -28,6 +33,12 @@ class MatrixNetwork(KerasEstimator):
 
     def _rows_per_call(self, inputs: Any) -> int:
         return int(np.clip(_CELLS_PER_CALL // inputs.shape[1], self.batch_size, 4096))
+
+    def _prediction_calls(self, inputs: Any, rows: np.ndarray) -> list[np.ndarray]:
+        """Repeat rows to fill whole blocks, so that a row's place can't matter."""
+        rows = np.resize(rows, len(rows) + -len(rows) % _ROWS_PER_BLOCK)
+        size = _ROWS_PER_BLOCK * max(self._rows_per_call(inputs) // _ROWS_PER_BLOCK, 1)
+        return np.split(rows, range(size, len(rows), size))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -81,18 +92,20 @@ class HiddenLayers(KerasEstimator):
 class _DenseNetwork(MatrixNetwork, HiddenLayers):
     hidden_layer_sizes: int | Sequence[int] = (100,)
 
-    def _build_model(self, inputs: Any, seeds: Iterator[int]) -> keras.Model:
-        features = keras.Input((inputs.shape[1],))
-        hidden = self._hidden_layers(features, seeds)
-        return keras.Model(features, self._output_layer(next(seeds), self.l2)(hidden))
+    def _build_model(self, examples: Examples, seeds: Iterator[int]) -> keras.Model:
+        features = keras.Input((examples.inputs.shape[1],))
+        scaled = scale_large_columns(features, examples.inputs, examples.training)
+        hidden = self._hidden_layers(scaled, seeds)
+        return keras.Model(features, self._output_layer(hidden, examples, next(seeds)))
 
 
 @dataclass(eq=False, repr=False)
 class KerasDenseClassifier(_DenseNetwork, KerasClassifierBase):
     """A feed-forward network for binary, multi-class and multi-label targets.
 
-    X is a dense or sparse matrix with no missing values, best scaled first. Labels may
-    be of any type; a multi-label target is an indicator matrix.
+    X is a dense or sparse matrix with no missing values; the network standardises
+    columns of large numbers. Labels may be of any type; a multi-label target is an
+    indicator matrix.
 
     Parameters
     ----------
@@ -109,20 +122,27 @@ class KerasDenseClassifier(_DenseNetwork, KerasClassifierBase):
     class_weight : "balanced", dict or list of dicts, optional
         Weights of the classes. With a multi-label target they weigh each label's 0 and
         1, and a list gives a dict for each label.
-    epochs : int, default=50
-        The most passes over the rows.
+    epochs : int, optional
+        The passes over the rows. By default up to 50, with early stopping.
     batch_size : int, default=32
         The most rows in a gradient step.
     optimizer : str or keras.optimizers.Optimizer, default="adam"
         A Keras name, or an optimiser to copy, with its own learning rate.
     learning_rate : float, default=0.001
         The learning rate of an optimiser given by name.
-    early_stopping : bool, default=False
-        Whether to stop once the validation loss no longer falls, and keep the best
-        weights.
+    early_stopping : bool or "auto", default="auto"
+        Whether to stop once the held-out loss no longer falls, and keep the best
+        weights. ``"auto"`` does so if you give ``cv``, or 50 rows or more and no
+        ``epochs``. It then also pulls the output towards the base rate, as far as the
+        held-out rows show it to be too sure.
     validation_fraction : float, optional
         The share of rows, chosen at random, that is held out to give ``val_loss``. By
-        default 0.1 with ``early_stopping``, and none without.
+        default none, or with early stopping a tenth; ``"auto"`` takes up to a fifth,
+        to reach 200 rows.
+    cv : int, splitter or list of (train, test), optional
+        Its last split gives the rows to train on and to hold out, in place of
+        ``validation_fraction``: ``10`` for the last tenth, ``TemporalSplit()`` for the
+        latest films, or a ``PredefinedSplit``.
     patience : int, default=5
         How many epochs ``early_stopping`` waits for a better loss.
     callbacks : list of keras.callbacks.Callback, optional

@@ -3,7 +3,29 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+from sklearn.preprocessing import StandardScaler
+
 from skfilm.neural._backend import keras
+
+# Glorot's weights suit inputs of about 1. Indicators, vectors and scaled columns are
+# well below this, and years, runtimes and budgets well above.
+_LARGEST_PLAIN_SIZE = 10
+
+
+def scale_large_columns(features: Any, matrix: Any, rows: np.ndarray) -> Any:
+    """Standardise the columns whose root mean square, in these rows, is large."""
+    if max(matrix.max(), -matrix.min()) <= _LARGEST_PLAIN_SIZE:
+        return features
+    scaler = StandardScaler(with_mean=False).fit(matrix[rows])
+    is_large = np.hypot(scaler.mean_, np.sqrt(scaler.var_)) > _LARGEST_PLAIN_SIZE
+    if not is_large.any():
+        return features
+    # A constant column says nothing of its unit but by its size.
+    spread = np.where(scaler.var_ > 0, scaler.scale_, np.abs(scaler.mean_))
+    scale = 1 / np.where(is_large, spread, 1)
+    offset = np.where(is_large, -scaler.mean_ * scale, 0)
+    return keras.layers.Rescaling(scale.tolist(), offset.tolist())(features)
 
 
 def dense_layer(

@@ -2,26 +2,29 @@
 
 from dataclasses import dataclass
 
+from skfilm.neural._classifier import KerasClassifierBase
 from skfilm.neural._recurrent_network import RecurrentNetwork
-from skfilm.neural._targets import KerasClassifierBase, KerasRegressorBase
+from skfilm.neural._regressor import KerasRegressorBase
 
 
 @dataclass(eq=False, repr=False)
 class KerasRNNClassifier(RecurrentNetwork, KerasClassifierBase):
     """A recurrent network that classifies raw text, with any numeric columns beside it.
 
-    X is a sequence of texts, or a frame. Words are embedded, read by a GRU or LSTM, and
-    pooled into one vector. A frame's other columns go through a dense branch, and join
-    that vector before the last dense layers. Unknown words are skipped, and padding
-    changes no result.
+    X is a sequence of texts, or a frame or array with one column of text, such as a
+    ``ColumnTransformer`` gives. Words are embedded, read by a GRU or LSTM, and pooled
+    into one vector. The other columns go through a dense branch, and join that vector
+    before the last dense layers. Unknown words are skipped, and padding changes no
+    result.
 
     Targets, and the parameters that are not listed here, are those of
     :class:`KerasDenseClassifier`.
 
     Parameters
     ----------
-    text_column : str or int, default="synopsis"
-        The column of text, if X has several. The others must hold finite numbers.
+    text_column : str or int, optional
+        By default the synopsis, or else the one column that holds text. The others must
+        hold finite numbers.
     cell : {"gru", "lstm"}, default="gru"
         The recurrent unit.
     units : int, default=64
@@ -51,8 +54,8 @@ class KerasRNNClassifier(RecurrentNetwork, KerasClassifierBase):
         The dense layers of the numeric columns.
     hidden_layer_sizes : sequence of int, default=(64,)
         The dense layers after the pooling and the join.
-    epochs : int, default=10
-        The most passes over the rows.
+    epochs : int, optional
+        The passes over the rows. By default up to 10, with early stopping.
 
     Attributes
     ----------
@@ -86,8 +89,9 @@ class KerasRNNRegressor(RecurrentNetwork, KerasRegressorBase):
 
     Parameters
     ----------
-    text_column : str or int, default="synopsis"
-        The column of text, if X has several. The others must hold finite numbers.
+    text_column : str or int, optional
+        By default the synopsis, or else the one column that holds text. The others must
+        hold finite numbers.
 
     Attributes
     ----------

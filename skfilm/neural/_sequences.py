@@ -7,9 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from skfilm.pretrained._word_vectors import find_rows
+from skfilm.pretrained._word_vectors import check_some_word_matches, find_rows
 
 Vocabulary = dict[str, int]
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Each row's words, and its numeric columns."""
+
+    words: list[list[str]]
+    numbers: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.words)
 
 
 @dataclass(frozen=True)
@@ -34,17 +45,15 @@ class Sequences:
         return padded
 
 
-def encode(
-    texts: list[list[str]], numbers: np.ndarray, vocabulary: Vocabulary, max_length: int
-) -> Sequences:
+def encode(texts: Texts, vocabulary: Vocabulary, max_length: int) -> Sequences:
     """Look up the first ``max_length`` known words of each text."""
     known = [
         list(islice(filter(None, map(vocabulary.get, text)), max_length))
-        for text in texts
+        for text in texts.words
     ]
     lengths = np.array([len(text) for text in known])
     words = np.fromiter(chain.from_iterable(known), dtype=np.int32)
-    return Sequences(words, lengths.cumsum() - lengths, lengths, numbers)
+    return Sequences(words, lengths.cumsum() - lengths, lengths, texts.numbers)
 
 
 def learn_vocabulary(
@@ -58,15 +67,10 @@ def learn_vocabulary(
     counts = Counter(chain.from_iterable(texts))
     words = sorted(counts, key=lambda word: (-counts[word], word))
     if vectors is not None:
+        check_some_word_matches(vectors, words)
         if fill:
             words += [str(word).lower() for word in vectors.index_to_key[:max_words]]
         rows = find_rows(vectors, words)
-        if counts and (rows[: len(counts)] < 0).all():
-            raise ValueError(
-                f"None of the texts' words, such as {words[0]!r}, has a pretrained "
-                "vector. Give vectors of the texts' language, or vectors=None to "
-                "learn them."
-            )
         words = list(
             dict.fromkeys(
                 word for word, row in zip(words, rows, strict=True) if row >= 0

@@ -1,6 +1,9 @@
 """Keras models in pickles, and in memory."""
 
+import copy
 import gc
+import warnings
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,10 +22,19 @@ class _PackedModel(NamedTuple):
     weights: list[np.ndarray]
 
 
-def pack(attribute: Any) -> Any:
+class _ResumableModel(NamedTuple):
+    load: Callable[..., keras.Model]
+    arguments: tuple[Any, ...]
+
+
+def pack(attribute: Any, *, with_optimizer: bool = False) -> Any:
     """Reduce a model to its layers and weights, a third of its size with Adam's."""
     if not isinstance(attribute, keras.Model):
         return attribute
+    if with_optimizer:
+        # scikeras's own pickling. Keras reads weights in a way that NumPy 2 deprecates.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            return _ResumableModel(*attribute.__reduce__())
     architecture = keras.saving.serialize_keras_object(attribute)
     architecture.pop("compile_config", None)
     return _PackedModel(architecture, attribute.get_weights())
@@ -30,11 +42,14 @@ def pack(attribute: Any) -> Any:
 
 def unpack(attribute: Any) -> Any:
     """Undo ``pack``."""
+    if isinstance(attribute, _ResumableModel):
+        return attribute.load(*attribute.arguments)
     if not isinstance(attribute, _PackedModel):
         return attribute
     # A pickle can run any code as it is, so Keras's safe mode would protect nothing.
+    # Keras empties the description that it is given.
     model = keras.saving.deserialize_keras_object(
-        attribute.architecture, safe_mode=False
+        copy.deepcopy(attribute.architecture), safe_mode=False
     )
     model.set_weights(attribute.weights)
     return model

@@ -1,8 +1,8 @@
 """The training loop.
 
-On a CPU, most of ``Model.fit``'s time on a small network goes on getting each batch
-from Python into TensorFlow. This loop hands over many batches at once, and steps
-through them in the graph.
+On a CPU, most of ``Model.fit``'s time on a small network goes on tracing and on its
+input pipeline, even with ``steps_per_execution``. This loop hands over many batches as
+one array, and steps through them in the graph. docs/benchmarks/networks.md times both.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -32,6 +32,7 @@ class Chunk(NamedTuple):
 
 def train(
     model: keras.Model,
+    learn: Callable[[Chunk], float],
     training_chunks: Callable[[], Iterable[Chunk]],
     validation_chunks: Callable[[], Iterable[Chunk]] | None,
     *,
@@ -41,12 +42,10 @@ def train(
     verbose: bool,
 ) -> list[dict[str, float]]:
     """Train a compiled model, and return the logs of each epoch."""
-    model.optimizer.build(model.trainable_variables)
+    if not model.optimizer.built:
+        model.optimizer.build(model.trainable_variables)
     model.stop_training = False
-    learn, assess = (
-        _loss_function(model, training=True),
-        _loss_function(model, training=False),
-    )
+    assess = loss_function(model, training=False)
     hooks = keras.callbacks.CallbackList(
         list(callbacks), model=model, epochs=epochs, steps=steps, verbose=0
     )
@@ -89,7 +88,7 @@ def prediction_function(model: keras.Model) -> Callable[..., Any]:
     return tf.function(predict, autograph=False).get_concrete_function(*signature)
 
 
-def _loss_function(model: keras.Model, *, training: bool) -> Callable[[Chunk], float]:
+def loss_function(model: keras.Model, *, training: bool) -> Callable[[Chunk], float]:
     """Return a function that sums a chunk's loss, and in training learns from it."""
 
     def step(
@@ -197,6 +196,5 @@ def _check_finite(logs: dict[str, float], epoch: int) -> None:
         if not np.isfinite(loss):
             raise ValueError(
                 f"Training diverged: {name} became {loss} (NaN or infinite) in epoch "
-                f"{epoch + 1}. Lower learning_rate, or scale the input, for example "
-                "with StandardScaler."
+                f"{epoch + 1}. Lower learning_rate."
             )

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline
 from sklearn.preprocessing import Normalizer, RobustScaler
 
-from skfilm.compose._paper_inputs import FeaturesAndSynopsis, SelectByClass
+from skfilm.compose._features import FilmFeatures
 from skfilm.compose._revenue_regressor import RevenueRegressor
+from skfilm.compose._select_by_class import SelectByClass
 from skfilm.graph._node2vec import GraphNode2Vec
 from skfilm.neural._dense import KerasDenseClassifier, KerasDenseRegressor
 from skfilm.neural._recurrent import KerasRNNClassifier, KerasRNNRegressor
@@ -17,7 +17,7 @@ from skfilm.systems._branches import (
     own_branch,
 )
 from skfilm.table._present import Present
-from skfilm.table._schema import LIST_COLUMNS
+from skfilm.table._schema import LIST_COLUMNS, PREPRODUCTION_COLUMNS
 from skfilm.tabular._calendar import ReleaseCalendar
 from skfilm.tabular._labels import MultiLabelBinarizer
 from skfilm.tabular._numbers import FilmNumbers
@@ -51,6 +51,12 @@ _RNN: dict[str, Any] = {
     "hidden_layer_sizes": (64,),
     "patience": 8,
 }
+_PLAIN_MEAN: dict[str, Any] = {
+    "refine": False,
+    "stop_words": False,
+    "window": 5,
+    "learning_rate": 0.025,
+}
 
 
 def paper_steps(
@@ -77,18 +83,16 @@ def paper_steps(
         (name, Pipeline([("encoder", encoder), ("scale", Normalizer())]), column)
         for name, encoder, column in encoder_branches(text_encoder, poster_encoder)
     ]
-    branches.append(own_branch(include))
-    options = {
-        "sparse_threshold": 0,
-        "transformer_weights": {"numbers": 3},
-        "n_jobs": n_jobs,
-    }
+    read = ["synopsis"] if network == "rnn" else PREPRODUCTION_COLUMNS
+    branches.append(own_branch(include, read))
     if network == "base":
-        features = ColumnTransformer(branches, **options)
         classifier, regressor, layers = KerasDenseClassifier, KerasDenseRegressor, _BASE
     else:
-        features = FeaturesAndSynopsis(branches, **options)
         classifier, regressor, layers = KerasRNNClassifier, KerasRNNRegressor, _RNN
+        branches.append(("synopsis", "passthrough", _synopsis))
+    features = FilmFeatures(
+        branches, transformer_weights={"numbers": 3}, memory=memory, n_jobs=n_jobs
+    )
 
     if task == "classification":
         model = classifier(**layers, **_TRAINING, **common)
@@ -108,9 +112,8 @@ def paper_steps(
 def _variables(common: dict[str, Any]) -> list[tuple[str, Any, Any]]:
     """Return the base network's branches. One that finds no column is skipped."""
     numbers = make_pipeline(FilmNumbers(), RobustScaler())
-    vectors = make_pipeline(
-        TextCleaner(), Word2VecMean(32, min_count=2, epochs=20, **common)
-    )
+    mean_vector = Word2VecMean(32, min_count=2, epochs=20, **_PLAIN_MEAN, **common)
+    vectors = make_pipeline(TextCleaner(), mean_vector)
     text = FeatureUnion([("topics", TextTopics(32)), ("vectors", vectors)])
     graph = GraphNode2Vec(min_frequency=2, n_walks=10, **common)
     return [
@@ -125,6 +128,16 @@ def _variables(common: dict[str, Any]) -> list[tuple[str, Any, Any]]:
         ("text", text, Present("synopsis")),
         ("graph", graph, _linked_columns),
     ]
+
+
+def _synopsis(films: Any) -> list[str]:
+    """Select the text that the recurrent networks can't do without."""
+    if "synopsis" not in films:
+        raise ValueError(
+            "The recurrent networks read a 'synopsis' column, but the table has none, "
+            "or only blanks. Add it, or use network='base'."
+        )
+    return ["synopsis"]
 
 
 def _linked_columns(films: Any) -> list[str]:

@@ -15,7 +15,8 @@ def paper_steps(
         hidden_layer_sizes=(512, 256),
         dropout=0.5,
         optimizer="sgd",
-        learning_rate=1e-5,
+        learning_rate="auto",  # The published 1e-5, at the published size.
+        epochs=10,
         momentum=0.9,
         random_state=random_state,
         verbose=verbose,

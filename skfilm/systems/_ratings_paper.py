@@ -1,29 +1,23 @@
 """The published model of the public's rating, from the synopsis and genres."""
 
-from typing import Any, Self
+from typing import Any
 
-from sklearn.compose import ColumnTransformer
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
+from skfilm.compose._features import FilmFeatures
 from skfilm.neural._autoencoder import Autoencoder
 from skfilm.neural._dense import KerasDenseRegressor
 from skfilm.neural._recurrent import KerasRNNRegressor
+from skfilm.systems._branches import own_branch
 from skfilm.table._columns import FilmColumns
 from skfilm.table._present import Present
 from skfilm.table._schema import PREPRODUCTION_COLUMNS
+from skfilm.table._validation import as_column_names
 from skfilm.tabular._labels import MultiLabelBinarizer
 from skfilm.text._cleaner import TextCleaner
 from skfilm.text._word2vec import Word2VecMean
-
-
-class SparseInside(Pipeline):
-    """Steps that pass a sparse matrix along, which pandas output would refuse."""
-
-    def set_output(self, *, transform: str | None = None) -> Self:
-        """Leave the steps as they are: the ``ColumnTransformer`` makes the frame."""
-        return self
 
 
 def paper_steps(
@@ -33,7 +27,6 @@ def paper_steps(
     unused: tuple[str, ...],
     random_state: Any,
     verbose: bool,
-    *,
     include: Any = (),
     memory: Any = None,
 ) -> list[tuple[str, Any]]:
@@ -56,38 +49,37 @@ def paper_steps(
             batch_size=128,
             **common,
         )
-        text = SparseInside(_scaled(clean=cleaner, words=words, code=code).steps)
-        for name in ("clean", "code", "scale"):
-            text[name].set_output(transform="default")
+        text = _scaled(clean=cleaner, words=words, code=code)
         code = Autoencoder(
             96, dropout=0.5, epochs=60, validation_fraction=0.2, **common
         )
         genres = _scaled(labels=genres, code=code)
     elif network == "word2vec":
-        mean_vector = Word2VecMean(300, vectors=vectors, **common)
+        mean_vector = Word2VecMean(
+            300, vectors=vectors, refine=False, stop_words=False, window=5, **common
+        )
         text = _scaled(clean=TextCleaner(), vectors=mean_vector)
     elif network == "rnn":
         text = "passthrough"
-        model = KerasRNNRegressor(
-            "text__synopsis", cell="lstm", vectors=vectors, patience=1, **training
-        )
+        model = KerasRNNRegressor(cell="lstm", vectors=vectors, patience=1, **training)
     else:
         raise ValueError(
             f"network must be 'autoencoder', 'word2vec' or 'rnn', not {network!r}."
         )
-    features = ColumnTransformer(
-        [
-            ("text", text, Present("synopsis")),
-            ("labels", genres, Present("genres")),
-            *encoders,
-        ]
-    )
-    if network == "rnn":
-        features.set_output(transform="pandas")
     read = {"synopsis", "genres", "poster"}.difference(unused)
+    branches = [
+        ("text", text, Present("synopsis")),
+        ("labels", genres, Present("genres")),
+        *encoders,
+        own_branch(include, read),
+    ]
+    wanted = read.union(as_column_names(include))
     columns = FilmColumns(
-        exclude=[c for c in PREPRODUCTION_COLUMNS if c not in read], match_names=False
+        include=include,
+        exclude=[c for c in PREPRODUCTION_COLUMNS if c not in wanted],
+        match_names=False,
     )
+    features = FilmFeatures(branches, memory=memory)
     return [("columns", columns), ("features", features), ("model", model)]
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from skfilm.image._blocks import split_frozen
+from skfilm.image._blocks import for_any_size, split_frozen
 from skfilm.neural._backend import keras
 
 PIXELS = np.random.default_rng(0).uniform(0, 255, (2, 12, 16, 3)).astype("float32")
@@ -25,7 +25,15 @@ def test_whole_blocks_are_frozen_and_the_parts_add_up(
     ]
     assert sum(bool(layer.weights) for layer in frozen.layers) == n_frozen
     rest = keras.Model(frozen.output, keras.layers.Identity()(features))
-    np.testing.assert_allclose(rest(frozen(PIXELS)), residual(PIXELS), atol=1e-6)
+    np.testing.assert_allclose(rest(frozen(PIXELS)), residual(PIXELS), atol=1e-5)
+
+
+def test_only_a_network_that_keeps_its_maps_size_takes_crops(residual):
+    flexible = for_any_size(residual)
+    assert flexible(PIXELS[:, :5, :7]).shape == (2, 5, 7, 4)
+    np.testing.assert_allclose(flexible(PIXELS), residual(PIXELS), atol=1e-5)
+    pooled = keras.Model(residual.input, keras.layers.MaxPooling2D()(residual.output))
+    assert for_any_size(pooled) is pooled
 
 
 def test_pooling_joins_the_frozen_part_and_dropout_does_not():

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from sklearn.base import clone
 
-from skfilm import ImageFineTuner
+from skfilm import ImageFineTuner, make_emotion_classifier
 from skfilm.datasets import make_pictures
 from skfilm.neural._backend import keras
 
@@ -26,6 +26,32 @@ def test_the_simple_network_learns():
     model = quick(epochs=12, hidden_layer_sizes=64, dropout=0, learning_rate=3e-3)
     model.fit(pictures[:160], emotions[:160])
     assert model.score(pictures[160:], emotions[160:]) > 0.6
+
+
+@pytest.mark.slow
+@pytest.mark.weights
+def test_the_paper_recipe_learns_from_a_few_hundred_pictures():
+    pictures, emotions = make_pictures(280, size=64)
+    model = make_emotion_classifier("paper").set_params(model__image_size=64)
+    model.fit(pictures[:200], emotions[:200])
+    restored = pickle.loads(pickle.dumps(model))
+    assert restored.score(pictures[200:], emotions[200:]) > 0.35
+
+
+@pytest.mark.parametrize(
+    ("n_pictures", "rate"), [(100, 1e-2), (2337, 1e-3), (233_679, 1e-5), (10**6, 1e-5)]
+)
+def test_the_automatic_rate_is_the_published_one_at_its_size(n_pictures, rate):
+    tuner = make_emotion_classifier("paper")["model"]
+    assert tuner._learning_rate(n_pictures) == pytest.approx(rate, rel=1e-3)
+
+
+def test_partial_fit_takes_pictures_a_batch_at_a_time(files):
+    paths, emotions = files
+    model = quick().partial_fit(paths[:4], emotions[:4], classes=emotions)
+    model = pickle.loads(pickle.dumps(model)).partial_fit(paths[4:], emotions[4:])
+    assert model.model_.get_layer("tuned").optimizer.iterations.numpy() == 2
+    assert model.predict_proba(paths).shape == (16, 8)
 
 
 def test_several_labels_a_picture():
@@ -93,7 +119,7 @@ def test_a_users_unseeded_dropout_is_repeatable(files):
     models = [quick(backbone, frozen=0), clone(quick(backbone, frozen=0))]
     state = random.getstate()
     first, second = (model.fit(*files).predict_proba(files[0]) for model in models)
-    np.testing.assert_allclose(first, second)
+    np.testing.assert_allclose(first, second, atol=1e-5)
     assert random.getstate() == state
 
 

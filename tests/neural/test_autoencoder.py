@@ -42,6 +42,4 @@ def test_a_code_of_the_wrong_width_is_refused(fitted):
 
 
 def test_it_is_no_predictor(fitted):
-    assert not any(
-        hasattr(fitted, name) for name in ("predict", "score", "partial_fit")
-    )
+    assert not any(hasattr(fitted, name) for name in ("predict", "score"))

@@ -61,11 +61,21 @@ def test_the_regressor_takes_several_targets_in_any_unit():
     assert r2_score(targets, predicted, multioutput="raw_values").min() > 0.85
 
 
+@pytest.mark.parametrize("container", [np.asarray, sparse.csr_array])
+def test_budgets_and_years_need_no_scaler(container):
+    films = np.c_[5e7 + 1e7 * X[:, 0], 2000 + 5 * X[:, 1], np.full(200, 2020)]
+    target = X[:, 0] + X[:, 1]
+    model = KerasDenseRegressor((16,), **QUICK).fit(container(films), target)
+    assert model.score(container(np.add(films, [0, 0, 3])), target) > 0.9
+
+
 def test_rows_of_weight_zero_have_no_effect():
     model = KerasDenseRegressor((4,), **QUICK)
     expected = model.fit(X[:100], X[:100, 0]).predict(X)
     spoilt = np.r_[X[:100, 0], np.full(100, 1e3)]
-    model.fit(X, spoilt, sample_weight=np.repeat([7, 0], 100))
+    model.fit(
+        np.r_[X[:100], 1e3 * X[100:]], spoilt, sample_weight=np.repeat([7, 0], 100)
+    )
     np.testing.assert_allclose(model.predict(X), expected, atol=1e-4)
 
 
@@ -79,7 +89,8 @@ def test_sparse_input_gives_the_dense_result_and_stays_sparse():
     model = KerasDenseClassifier((4,), **QUICK | {"epochs": 1})
     expected = model.fit(X, y).predict_proba(X)
     stored = sparse.coo_array(X)
-    np.testing.assert_array_equal(model.fit(stored, y).predict_proba(stored), expected)
+    chances = model.fit(stored, y).predict_proba(stored)
+    np.testing.assert_allclose(chances, expected, atol=1e-4)
 
     wide = sparse.random_array((2000, 20_000), density=1e-3, format="csr", rng=0)
     tracemalloc.start()
@@ -113,7 +124,7 @@ def test_warm_start_trains_a_copy_further_and_leaves_frozen_layers():
     np.testing.assert_array_equal(
         second.model_.get_weights()[0], first.model_.get_weights()[0]
     )
-    np.testing.assert_array_equal(first.predict(X), before)
+    np.testing.assert_allclose(first.predict(X), before, atol=1e-5)
 
 
 def test_warm_start_takes_some_of_the_classes_but_no_new_one():

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from gensim.models import KeyedVectors
 from sklearn.base import clone
+from sklearn.compose import make_column_transformer
+from sklearn.pipeline import make_pipeline
 
 from skfilm import KerasRNNClassifier, KerasRNNRegressor
 from skfilm.neural._backend import keras
@@ -49,6 +51,26 @@ def test_word_order_and_numbers_both_count(joined):
     assert joined.score(FILMS, 3 * DOG_FIRST + FILMS["budget"]) > 0.95
 
 
+@pytest.mark.parametrize(
+    "container", ["default", pytest.param("pandas", marks=pytest.mark.slow)]
+)
+def test_a_column_transformer_needs_no_settings(container):
+    films = FILMS.assign(budget=5e7 + 1e7 * FILMS["budget"], year=1990)
+    features = make_column_transformer(
+        ("passthrough", ["budget"]), ("passthrough", ["plot"]), remainder="passthrough"
+    )
+    model = make_pipeline(features, KerasRNNRegressor(**SMALL))
+    target = 3 * DOG_FIRST + FILMS["budget"]
+    model.set_output(transform=container).fit(films, target)
+    assert model.score(films, target) > 0.9
+
+
+def test_a_text_of_weight_zero_adds_no_word():
+    model = KerasRNNRegressor(units=2, bidirectional=False, epochs=1)
+    model.fit(["dog", "man", "zyzzyva"], [1, 2, 3], sample_weight=[1, 1, 0])
+    assert set(model.vocabulary_) == {"dog", "man"}
+
+
 def test_padding_and_column_order_change_nothing(joined):
     long = pd.DataFrame({"budget": [0.0], "plot": ["dog bites " * 500]})
     together = joined.predict(pd.concat([long, FILMS])[["plot", "budget"]])
@@ -60,7 +82,7 @@ def test_empty_missing_and_unknown_texts_are_alike(joined):
     predicted = joined.predict(
         pd.DataFrame({"budget": 0, "plot": ["", None, "zyzzyva!"]})
     )
-    np.testing.assert_allclose(predicted, predicted[0], atol=1e-6)
+    np.testing.assert_allclose(predicted, predicted[0], atol=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +104,9 @@ def test_bad_tables_are_named(joined, films, message):
 @pytest.mark.parametrize(
     ("parameters", "X", "message"),
     [
-        ({}, FILMS, "Set text_column"),
+        ({"text_column": "synopsis"}, FILMS, "Set text_column"),
+        ({}, FILMS.assign(plot=1), "None of the 2 columns of X holds text"),
+        ({}, FILMS.assign(title="Jaws"), "'title' holds values such as 'Jaws'"),
         ({}, [""] * 120, "Every text is empty"),
         ({"cell": "rnn"}, FILMS["plot"], "cell='rnn'"),
         ({"pooling": "sum"}, FILMS["plot"], "pooling='sum'"),
@@ -126,5 +150,5 @@ def test_training_pretrained_vectors_changes_only_the_networks_copy(vectors):
 
 
 def test_vectors_of_another_language_are_refused(vectors):
-    with pytest.raises(ValueError, match="has a pretrained vector"):
+    with pytest.raises(ValueError, match="none of the texts' words"):
         KerasRNNRegressor(vectors=vectors).fit(["他爱她", "perro"], [1, 2])

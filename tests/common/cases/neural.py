@@ -1,5 +1,6 @@
 from functools import partial
 
+import pandas as pd
 from sklearn.datasets import make_classification, make_regression
 
 import skfilm
@@ -34,7 +35,14 @@ def paper_regressor():
 
 hits = films_and(lambda films: films["revenue"] > films["revenue"].median())
 
+
+def ranked_rows(folder):
+    X, y = labelled_rows(folder)
+    return pd.DataFrame(X).add_prefix("x"), y
+
+
 CASES = [
+    Case("SelectByClass", lambda: skfilm.SelectByClass(), ranked_rows),
     network(
         "KerasDenseClassifier",
         lambda: skfilm.KerasDenseClassifier((16,), **QUICK),

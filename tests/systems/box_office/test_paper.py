@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn import config_context
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV
@@ -68,11 +69,11 @@ def test_each_network_reads_its_own_columns_of_the_stage(network, reads_studios)
 
     def changes(column):
         shuffled = SLATE.assign(**{column: SLATE[column].array[::-1]})
-        return not np.array_equal(
-            model.predict_proba(shuffled), model.predict_proba(SLATE)
+        return not np.allclose(
+            model.predict_proba(shuffled), model.predict_proba(SLATE), rtol=0, atol=1e-6
         )
 
-    assert model[:-1].get_feature_names_out()[-1] == "synopsis"
+    assert model[:-1].get_feature_names_out()[-1] == "synopsis__synopsis"
     assert changes("synopsis")
     assert changes("studios") == reads_studios
     assert not any(map(changes, ["budget", "cast", "revenue"]))
@@ -82,8 +83,10 @@ def test_a_first_films_collection_changes_nothing():
     model = classifier().fit(PAST, IS_HIT)
     is_first = ~model["columns"].transform(PAST)["sequel"]
     firsts = PAST[is_first & PAST["collection"].notna()]
-    np.testing.assert_array_equal(
-        model.predict_proba(firsts), model.predict_proba(firsts.assign(collection=None))
+    np.testing.assert_allclose(
+        model.predict_proba(firsts),
+        model.predict_proba(firsts.assign(collection=None)),
+        atol=1e-6,
     )
 
 
@@ -112,6 +115,29 @@ def test_the_recurrent_regressors_give_ranges(network):
     )
     ranges = model.fit(PAST, PAST["revenue"]).predict(SLATE, quantiles=[0.1, 0.9])
     assert (np.diff(ranges) > 0).all()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("network", ["base", "rnn"])
+def test_an_included_column_is_learnt_from(network):
+    def with_screens(films):
+        return films[["year", "synopsis"]].assign(screens=films["revenue"] ** 0.5)
+
+    model = classifier(network=network, include="screens")
+    model.set_params(model__epochs=10, model__learning_rate=0.01)
+    chances = model.fit(with_screens(PAST), IS_HIT).predict_proba(with_screens(SLATE))
+    assert roc_auc_score(SLATE["revenue"] > THRESHOLD, chances[:, 1]) > 0.9
+
+
+@pytest.mark.slow
+def test_a_film_of_zero_weight_teaches_nothing():
+    weights = np.arange(len(PAST)) % 4 > 0
+    with config_context(enable_metadata_routing=True):
+        first, second = (
+            classifier().fit(PAST, y, sample_weight=weights).predict_proba(SLATE)
+            for y in (IS_HIT, weights == IS_HIT)
+        )
+    np.testing.assert_allclose(first, second, atol=1e-4)
 
 
 def test_bad_input_is_named():

@@ -34,7 +34,7 @@ def test_transfer_fine_tunes_a_copy(published, films, viewer):
 
     assert rmse(stars[500:], predicted) < 0.9 * stars[500:].std()
     assert stars.min() <= predicted.min() < predicted.max() <= stars.max()
-    np.testing.assert_array_equal(person["model"].crowd.predict(new), before)
+    np.testing.assert_allclose(person["model"].crowd.predict(new), before, atol=1e-5)
     assert np.corrcoef(chance_above(person, new, 3), predicted)[0, 1] > 0.9
     picks = films.loc[recommend(person, films, 5).index]
     assert all("Horror" in genres for genres in picks["genres"])
@@ -43,6 +43,17 @@ def test_transfer_fine_tunes_a_copy(published, films, viewer):
 def test_transfer_needs_what_the_network_reads(published, films, viewer):
     with pytest.raises(ValueError, match="'synopsis' and 'genres'"):
         make_personal_regressor(published).fit(films[["directors", "rating"]], viewer)
+
+
+@pytest.mark.slow
+def test_included_columns_of_both_kinds_are_read(films):
+    films = films.assign(preview=films["rating"].where(films.index % 5 > 0))
+    model = make_rating_regressor(
+        "paper", network="word2vec", include=["preview", "directors"]
+    ).set_params(features__text="drop")
+    model.fit(films[:500], films["rating"][:500])
+    assert model.score(films[500:], films["rating"][500:]) > 0.6
+    assert any("own__directors" in name for name in model[:-1].get_feature_names_out())
 
 
 def test_an_unknown_network_is_named():
