@@ -11,6 +11,7 @@ from .compose._fine_tuned import FineTunedRegressor as FineTunedRegressor
 from .compose._recommender import FilmRecommender as FilmRecommender
 from .compose._revenue_classifier import RevenueClassifier as RevenueClassifier
 from .compose._revenue_regressor import RevenueRegressor as RevenueRegressor
+from .compose._select_by_class import SelectByClass as SelectByClass
 from .compose._taste import TasteRegressor as TasteRegressor
 from .compose._zero_shot_genres import (
     ZeroShotGenreClassifier as ZeroShotGenreClassifier,
