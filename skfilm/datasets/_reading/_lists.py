@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -18,7 +19,14 @@ from skfilm.datasets._reading._decoration import (
     may_be_decorated,
     without_remarks,
 )
-from skfilm.datasets._reading._text import MISSING, as_arrow, as_text, as_texts, search
+from skfilm.datasets._reading._text import (
+    MISSING,
+    UNTIDY,
+    as_arrow,
+    as_text,
+    as_texts,
+    search,
+)
 from skfilm.datasets._reading._vocabulary import language_name
 from skfilm.table._cells import CellLimitError, parse_list, parse_records
 from skfilm.table._prose import MAY_BE_PROSE, split_prose
@@ -41,7 +49,8 @@ def parse_names(cells: pd.Series, column: str, context: ReadContext) -> list[lis
     texts = as_texts(cells if cells.dtype == "str" else cells.map(_if_text))
     is_bracketed = texts.str.startswith(("[", "{")).to_numpy()
     bare = texts.mask(is_bracketed, "") if is_bracketed.any() else texts
-    lists, is_plain = _split_at_bars(bare, column)
+    filled = pc.if_else(pc.equal(as_arrow(bare), ""), None, as_arrow(bare))
+    lists, is_plain = _as_lists(pc.split_pattern(filled, "|"), _odd_names(column))
     is_plain &= ~is_bracketed
     # A genre never holds a comma, so it splits even beside cells with bars.
     is_prose = column == "genres" or not (
@@ -88,6 +97,8 @@ def parse_names(cells: pd.Series, column: str, context: ReadContext) -> list[lis
     if cells.dtype != "str":
         is_typed = np.array([not isinstance(c, str) for c in cells.tolist()], bool)
         is_plain &= ~is_typed
+        if (typed := _lists_of_text(cells)) is not None:
+            lists, is_plain = _as_lists(typed, f"{_odd_names(column)}|{UNTIDY}")
         texts = texts.astype(object).mask(is_typed, cells.astype(object))
     positions = np.flatnonzero(~is_plain)
     parsed = _each_cell(parse, texts.iloc[positions], context)
@@ -121,20 +132,26 @@ def _spaces_separate(texts: pd.Series) -> bool:
     return bool(spaced) and len(spaced) > len(list(filter(other.search, first)))
 
 
-def _split_at_bars(
-    texts: pd.Series, column: str
-) -> tuple[list[list[str]], NDArray[np.bool_]]:
-    """Split a whole column at once, and tell which rows need no tidying after it."""
-    cells = as_arrow(texts)
-    split = pc.split_pattern(pc.if_else(pc.equal(cells, ""), None, cells), "|")
+def _lists_of_text(cells: pd.Series) -> pa.Array | None:
+    """Return a column in Arrow's form if each cell is a list of names already."""
+    values = cells.tolist()
+    with suppress(pa.ArrowException, UnicodeError):
+        if set(map(type, values)) <= {list, np.ndarray}:
+            lists = pa.array(values, pa.large_list(pa.large_string()))
+            return None if lists.values.null_count else lists
+    return None
+
+
+def _as_lists(split: pa.Array, odd: str) -> tuple[list[list[str]], NDArray[np.bool_]]:
+    """Convert a whole column at once, and tell which rows need no tidying after it."""
     encoded = split.flatten().dictionary_encode()
     names, codes = encoded.dictionary, np.asarray(encoded.indices)
     rows = np.asarray(split.value_parent_indices())
 
     is_padded = pc.not_equal(names, pc.utf8_trim_whitespace(names))
     is_odd = pc.or_(is_padded, pc.is_in(names, pa.array(MISSING, names.type)))
-    is_odd = np.asarray(is_odd) | search(names, _odd_names(column))
-    is_plain = np.ones(len(texts), dtype=bool)
+    is_odd = np.asarray(is_odd) | search(names, odd)
+    is_plain = np.ones(len(split), dtype=bool)
     is_plain[rows[is_odd[codes]]] = False
     credits = np.sort(rows * len(names) + codes)
     repeats = credits[1:][np.diff(credits) == 0]

@@ -29,7 +29,7 @@ MISSING = frozenset(
 
 _SPREADSHEET_ERRORS = ["#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]
 # What `as_text` would change, in the syntax of Arrow's regular expressions.
-_UNTIDY = r"^'|[\x{a0}\x{200b}\x{feff}\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}]"
+UNTIDY = r"^'|[\x{a0}\x{200b}\x{feff}\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}]"
 _INVISIBLE = re.compile("[\x00\u200b\ufeff\ud800-\udfff]")
 # The mark that keeps a spreadsheet from running a cell, such as the title "+1".
 _ESCAPED_FORMULAS = ("'=", "'+", "'-", "'@")
@@ -84,7 +84,7 @@ def as_texts(cells: pd.Series) -> pd.Series:
             is_ascii = np.asarray(pc.string_is_ascii(texts))
             is_unusual = ~is_ascii | np.asarray(pc.starts_with(texts, "'"))
             if is_unusual.any():
-                untidy = pc.match_substring_regex(texts.filter(is_unusual), _UNTIDY)
+                untidy = pc.match_substring_regex(texts.filter(is_unusual), UNTIDY)
                 is_unusual[is_unusual] = np.asarray(untidy)
                 texts = _rewritten(texts, is_unusual, as_text)
         for position in np.flatnonzero(

@@ -254,3 +254,13 @@ def test_a_frame_is_not_changed():
     films, _ = reported(read_films, frame)
     assert films["genres"].tolist() == [["A"], ["B", "C"]]
     assert repr(frame) == before
+
+
+def test_a_frames_lists_are_tidied_like_text():
+    cells = [["Ann (voice)", " Bo", "Bo", "N/A"], ["Jose\u0301"], [], ["Cy"]]
+    for last, names in [(["Di"], ["Di"]), (["Di", None, 7], ["Di", "7"])]:
+        films = read_films(
+            pd.DataFrame({"title": list("ABCDE"), "cast": [*cells, last]})
+        )
+        assert films["cast"].tolist() == [["Ann", "Bo"], ["José"], [], ["Cy"], names]
+        assert films["cast"][3] is not cells[3]
