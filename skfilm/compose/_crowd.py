@@ -1,5 +1,6 @@
 """What many people's ratings say of each film, for one person."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -20,6 +21,8 @@ _ACTIVITY_POWER = -0.15
 # or, for a long history, this share of it for each rating of a session.
 _SESSION_SHARE, _HISTORY_SHARE = 0.2, 1 / 360
 _LATEST_HALF_LIFE = 2
+# A rating with less than this share of the heaviest one's weight isn't looked up.
+_LEAST_WEIGHT = 0.01
 # The public's opinion of a film counts as this many of the crowd's ratings.
 _PRIOR_RATINGS = 10
 
@@ -83,39 +86,55 @@ class Crowd:
     def standings(self, films: FilmVectors) -> Floats:
         """Return the standard score that people give each film."""
         prior = np.polyval(self._prior, np.nan_to_num(films.opinions))
-        totals, counts = (_at(each, films, 0) for each in (self._totals, self.counts))
+        totals, counts = (films.look_up(each) for each in (self._totals, self.counts))
         return (totals + _PRIOR_RATINGS * prior) / (counts + _PRIOR_RATINGS)
 
     def counts_of(self, films: FilmVectors) -> Floats:
         """Return the number of ratings of each film."""
-        return _at(self.counts, films, 0)
+        return films.look_up(self.counts)
 
-    def affinities(self, person: Person, films: FilmVectors) -> dict[str, Floats]:
-        """Return how well each film goes with the person's, in each of several ways."""
-        grades, n_ratings = person.grades, len(person.scores)
-        latest = grades * person.recency(_LATEST_HALF_LIFE)
-        both = self.collaborative.transform(self._queries(person, grades, latest))
-        affinities = {"all": both[0], "latest": both[1]}
+    def affinities(self, people: Sequence[Person]) -> list[dict[str, Floats]]:
+        """Return how well each of the crowd's films goes with each person's.
+
+        There are several measures, each on one scale for people of any activity.
+        """
+        queries: dict[Any, list[Floats]] = defaultdict(list)
+        for person in people:
+            queries["all"].append(grades := person.grades)
+            queries["latest"].append(grades * person.recency(_LATEST_HALF_LIFE))
+            share = max(_SESSION_SHARE, _HISTORY_SHARE * len(grades))
+            for length in self._sessions:
+                queries[length].append(grades * person.recency(length * share))
+        both = self._queries([*people, *people], queries["all"] + queries["latest"])
+        scores = dict(
+            zip(
+                ("all", "latest"),
+                np.split(self.collaborative.transform(both), 2),
+                strict=True,
+            )
+        )
         for length, neighbours in self._sessions.items():
-            half_life = length * max(_SESSION_SHARE, _HISTORY_SHARE * n_ratings)
-            query = self._queries(person, grades * person.recency(half_life))
-            affinities[f"sessions_of_{length}"] = neighbours.transform(query)[0]
+            own = self._queries(people, queries[length])
+            scores[f"sessions_of_{length}"] = neighbours.transform(own)
+        return [
+            {name: _rescaled(values[row], person) for name, values in scores.items()}
+            for row, person in enumerate(people)
+        ]
 
-        is_unseen = np.ones(len(self.counts) + 1, dtype=bool)
-        is_unseen[person.films.crowd_rows] = False
-        return {
-            name: np.arcsinh(_at(values, films, 0) / _typical(values[is_unseen[:-1]]))
-            for name, values in affinities.items()
-        }
-
-    def _queries(self, person: Person, *weights: Floats) -> sparse.csr_array:
-        rows = person.films.crowd_rows
-        queries = np.zeros((len(weights), len(self.counts) + 1), dtype=np.float32)
-        for query, own in zip(queries, weights, strict=True):
-            # Scaled first, as the person's latest films may all be new to the crowd.
-            own = own / own[rows >= 0].max(initial=np.finfo(float).tiny)
-            query[rows] = np.where((own > 0.01) & (rows >= 0), own, 0)
-        return sparse.csr_array(queries[:, :-1])
+    def _queries(
+        self, people: Sequence[Person], weights: list[Floats]
+    ) -> sparse.csr_array:
+        rows = []
+        for person, own in zip(people, weights, strict=True):
+            films = person.films.crowd_rows
+            # Scaled anew, as the person's latest films may all be new to the crowd.
+            most = own[films >= 0].max(initial=0)
+            counts = (films >= 0) & (own > _LEAST_WEIGHT * most)
+            rows.append((own[counts] / most, films[counts]))
+        values, films = map(np.concatenate, zip(*rows, strict=True))
+        ends = np.cumsum([0, *(len(own) for own, _ in rows)])
+        parts = values.astype(np.float32), films.astype(np.int32), ends.astype(np.int32)
+        return sparse.csr_array(parts, (len(rows), len(self.counts)))
 
 
 def standard_scores(ratings: Floats, people: NDArray[Any]) -> NDArray[np.float32]:
@@ -146,10 +165,9 @@ def _line(opinions: Floats, totals: Floats, counts: Floats) -> Floats:
     return np.linalg.lstsq(design, trust * totals / np.maximum(counts, 1e-9))[0]
 
 
-def _at(values: Floats, films: FilmVectors, default: float) -> Floats:
-    return np.where(films.crowd_rows >= 0, values[films.crowd_rows], default)
-
-
-def _typical(values: Floats) -> float:
-    """Return the root mean square, which puts people of any activity on one scale."""
-    return float(np.linalg.norm(values)) / np.sqrt(max(len(values), 1)) or 1.0
+def _rescaled(scores: Floats, person: Person) -> Floats:
+    """Divide by the unseen films' root mean square, and shorten the long tail."""
+    seen = person.films.crowd_rows
+    unseen = np.delete(scores, seen[seen >= 0])
+    typical = float(np.linalg.norm(unseen)) / max(len(unseen), 1) ** 0.5
+    return np.arcsinh(scores / (typical or 1.0))

@@ -29,8 +29,8 @@ class FilmReader:
         Fitted on the crowd's films.
     known : FilmVectors
         The crowd's films.
-    branches : list of str
-        The branches of `features` that give any output.
+    names : FilmIndex
+        Finds films among those.
     """
 
     def __init__(self, films: pd.DataFrame, columns: Any, features: Any) -> None:
@@ -39,8 +39,9 @@ class FilmReader:
         self.features = clone(features)
         content = self.features.fit_transform(cells)
         spans = getattr(self.features, "output_indices_", {"all": slice(0, 1)})
-        self.branches = [name for name, span in spans.items() if span.stop > span.start]
-        self._starts = np.array([spans[name].start for name in self.branches])
+        self._branches = {
+            name: s.start for name, s in spans.items() if s.stop > s.start
+        }
         self._public = PublicOpinion(_with_results(cells))
         self._series_starts = (
             pd.Series(listed_year(cells)).groupby(_series(cells)[0]).min()
@@ -54,15 +55,14 @@ class FilmReader:
         names = ["imdb_id", "title", "year", "release_date"]
         return list(dict.fromkeys([*names, *self.columns.columns_]))
 
-    def catalogue(self, films: pd.DataFrame) -> Catalogue:
-        """Return films that are ready to be scored."""
-        vectors = self.read(films, self.names.positions(films))
+    def catalogue(self, films: pd.DataFrame | None = None) -> Catalogue:
+        """Return films, by default the crowd's, ready to be scored."""
+        vectors, names = self.known, self.names
+        if films is not None:
+            vectors, names = self.read(films, names.positions(films)), FilmIndex(films)
         is_known = (vectors.crowd_rows >= 0) | is_described(vectors.cells)
-        return Catalogue(vectors, FilmIndex(films), self.index(vectors), is_known)
-
-    def index(self, films: FilmVectors) -> ContentIndex:
-        """Return the films' content, ready to be compared with a person's."""
-        return ContentIndex(films.content, self._starts)
+        content = ContentIndex(vectors.content, self._branches)
+        return Catalogue(vectors, names, content, is_known)
 
     def read(
         self,

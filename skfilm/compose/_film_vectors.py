@@ -30,6 +30,10 @@ class FilmVectors(NamedTuple):
         """Return some of the films."""
         return FilmVectors(self.cells.iloc[rows], *(part[rows] for part in self[1:]))
 
+    def look_up(self, values: Floats) -> Floats:
+        """Return each film's value, given one for each of the crowd's, or else 0."""
+        return np.where(self.crowd_rows >= 0, values[self.crowd_rows], 0)
+
 
 def gather(*parts: tuple[FilmVectors, NDArray[np.bool_]]) -> FilmVectors:
     """Merge groups of films, each with a mask of the places that it fills."""
@@ -49,17 +53,17 @@ class ContentIndex:
     """Multiply many films' content by a profile, branch by branch, in one product.
 
     Hashed content is millions of columns wide, so only those in use are kept.
+    ``branches`` gives each branch's first column.
     """
 
-    def __init__(self, content: sparse.csr_array, starts: NDArray[np.intp]) -> None:
+    def __init__(self, content: sparse.csr_array, branches: dict[str, int]) -> None:
+        self.branches, starts = list(branches), list(branches.values())
         content = content.sorted_indices()
         self._columns, kept = np.unique(content.indices, return_inverse=True)
         self._shape = content.shape[0], len(starts)
         films = np.repeat(np.arange(content.shape[0]), np.diff(content.indptr))
-        branches = np.searchsorted(starts, content.indices, side="right") - 1
-        sizes = np.bincount(
-            films * len(starts) + branches, minlength=np.prod(self._shape)
-        )
+        parts = np.searchsorted(starts, content.indices, side="right") - 1
+        sizes = np.bincount(films * len(starts) + parts, minlength=np.prod(self._shape))
         self.is_blank = sizes.reshape(self._shape) == 0
         self._parts = sparse.csr_array(
             (

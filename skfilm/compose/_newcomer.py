@@ -64,7 +64,7 @@ def rank_for(
         scale = RatingScale(ratings[is_rated])
         scores[is_rated] = scale.scores(ratings[is_rated])
     person = Person(own_films, scores, times, np.ones(len(own)))
-    signals = read_signals(crowd, person, films, catalogue.content, reader.branches)
+    ((_, signals),) = read_signals(crowd, [person], catalogue)
     expected = signals["expected_score"]
     has_votes = not np.isnan(films.log_votes).all()
     alike = partial(_similarity, crowd)

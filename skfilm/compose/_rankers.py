@@ -11,6 +11,7 @@ from sklearn.base import clone
 
 from skfilm._fitting import fit_weighted
 from skfilm.compose._film_vectors import Floats
+from skfilm.compose._signals import Signals
 
 # So many of a person's likeliest films are all examples, and the rest ever fewer.
 _SURE_EXAMPLES = 80
@@ -19,7 +20,6 @@ _SURE_EXAMPLES = 80
 # and for a sequel in an unseen series. On validation ratings they cost no accuracy.
 _COST_OF_DISAPPOINTMENT, _COST_OF_A_SEQUEL = 1.5, 1.0
 
-Signals = dict[str, Floats]
 Examples = tuple[Signals, NDArray[np.bool_], Floats]
 
 

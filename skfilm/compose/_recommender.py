@@ -230,8 +230,7 @@ class FilmRecommender(TableInputMixin, BaseEstimator):
         return Person(films, scores, own.times, own.weights)
 
     def _held_out_examples(self, rng: np.random.RandomState) -> Iterator[Examples]:
-        everyone, reader = self.histories_, self.reader_
-        index = reader.index(reader.known)
+        everyone, catalogue = self.histories_, self.reader_.catalogue()
         if self.cv is None:
             is_held = is_latest(everyone.people, _HELD_OUT_SHARE)
             splits = [(np.flatnonzero(~is_held), np.flatnonzero(is_held))]
@@ -241,31 +240,27 @@ class FilmRecommender(TableInputMixin, BaseEstimator):
         for train, test in splits:
             past, later = everyone.take(np.sort(train)), everyone.take(np.sort(test))
             liked = later.take(later.ratings >= np.float32(self.threshold_))
-            crowd = self._fit_crowd(past)
-            people = rng.permutation(np.unique(liked.people))[: self.max_people]
-            for number in tqdm(people, "Learning to rank", disable=not self.verbose):
-                person = self._person(own := past.of(number))
-                signals = read_signals(
-                    crowd, person, reader.known, index, reader.branches
-                )
-                yield draw_examples(signals, own.films, liked.of(number).films, rng)
+            numbers = rng.permutation(np.unique(liked.people))[: self.max_people]
+            people = (self._person(past.of(number)) for number in numbers)
+            signals = read_signals(self._fit_crowd(past), people, catalogue)
+            bar = tqdm(numbers, "Learning to rank", disable=not self.verbose)
+            for number, (person, own) in zip(bar, signals, strict=True):
+                seen = person.films.crowd_rows
+                yield draw_examples(own, seen, liked.of(number).films, rng)
 
     def _score_people(
         self, table: pd.DataFrame, catalogue: Catalogue
     ) -> Iterator[tuple[Any, Person, Floats]]:
         """Yield each person's rows of the table, the person, and each film's score."""
-        numbers = pd.Series(self.users_.get_indexer(table["user"]))
-        codes = pd.factorize(table["user"], use_na_sentinel=False)[0]
-        for rows in numbers.groupby(codes).indices.values():
-            person = self._person(self.histories_.of(numbers[rows[0]]))
-            signals = read_signals(
-                self.crowd_,
-                person,
-                catalogue.films,
-                catalogue.content,
-                self.reader_.branches,
-            )
-            yield rows, person, self.rankers_.scores(signals)
+        codes, users = pd.factorize(table["user"], use_na_sentinel=False)
+        people = (
+            self._person(self.histories_.of(n)) for n in self.users_.get_indexer(users)
+        )
+        rows = pd.Series(codes).groupby(codes).indices
+        for code, (person, signals) in enumerate(
+            read_signals(self.crowd_, people, catalogue)
+        ):
+            yield rows[code], person, self.rankers_.scores(signals)
 
 
 def mean_ndcg(hits: NDArray[np.bool_], n_liked: NDArray[np.intp]) -> float:

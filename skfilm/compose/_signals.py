@@ -1,15 +1,16 @@
 """The evidence that a person will pick a film, one number of each kind."""
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.linalg import lsqr
 
+from skfilm.compose._catalogue import Catalogue
 from skfilm.compose._crowd import Crowd, Person
 from skfilm.compose._film_vectors import (
-    ContentIndex,
-    FilmVectors,
     Floats,
     without_empty_columns,
 )
@@ -21,20 +22,29 @@ _HABIT_HALF_LIFE, _INTEREST_HALF_LIFE = 15, 5
 _LASTING_INTEREST = 0.05
 # A film counts for its neighbouring years too, and no year is ruled out.
 _ERA_YEARS, _LEAST_ERA_SHARE = 2, 0.003
+_PEOPLE_A_BATCH = 32
+
+Signals = dict[str, Floats]
 
 
 def read_signals(
-    crowd: Crowd,
-    person: Person,
-    films: FilmVectors,
-    index: ContentIndex,
-    branches: list[str],
-) -> dict[str, Floats]:
-    """Return each signal, which is NaN where unknown.
+    crowd: Crowd, people: Iterable[Person], catalogue: Catalogue
+) -> Iterator[tuple[Person, Signals]]:
+    """Yield each person, with the signals of every film. An unknown one is NaN.
 
     A name starts with what the signal needs: ``crowd``, ``public``, or ``film``. The
     last, ``expected_score``, is the standard score that the person should give.
     """
+    people = iter(people)
+    while batch := list(islice(people, _PEOPLE_A_BATCH)):
+        for person, affinities in zip(batch, crowd.affinities(batch), strict=True):
+            yield person, _signals(crowd, person, affinities, catalogue)
+
+
+def _signals(
+    crowd: Crowd, person: Person, affinities: Signals, catalogue: Catalogue
+) -> Signals:
+    films, index = catalogue.films, catalogue.content
     own, habits = person.films, person.weights * person.recency(_HABIT_HALF_LIFE)
     counts, own_counts = crowd.counts_of(films), crowd.counts_of(own)
     own_fame = np.where(own_counts > 0, np.log1p(own_counts), np.nan)
@@ -60,7 +70,7 @@ def read_signals(
     is_followed = np.isin(films.series, own.series[person.scores >= 0])
 
     return {
-        **{f"crowd_{name}": v for name, v in crowd.affinities(person, films).items()},
+        **{f"crowd_{name}": films.look_up(v) for name, v in affinities.items()},
         "crowd_fame": np.log1p(counts),
         "crowd_fame_gap": np.abs(np.log1p(counts) - _mean(own_fame, habits)),
         "crowd_rating": standings,
@@ -73,7 +83,10 @@ def read_signals(
         "film_series_unseen": 1.0
         * films.is_sequel
         * ~np.isin(films.series, own.series),
-        **{f"film_{name}": v for name, v in zip(branches, overlaps.T, strict=True)},
+        **{
+            f"film_{name}": v
+            for name, v in zip(index.branches, overlaps.T, strict=True)
+        },
         "expected_score": standings - usual_standing + taste,
     }
 

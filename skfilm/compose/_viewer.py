@@ -9,7 +9,7 @@ from sklearn.utils import check_consistent_length
 from skfilm._fitting import check_weights
 from skfilm.compose._rating_scale import Array
 from skfilm.table._rating_columns import check_one_person, is_described
-from skfilm.table._schema import LIST_COLUMNS, PREPRODUCTION_COLUMNS
+from skfilm.table._schema import PREPRODUCTION_COLUMNS
 from skfilm.table._targets import check_ratings
 from skfilm.table._validation import as_frame
 
@@ -34,10 +34,4 @@ def before_release(films: pd.DataFrame) -> pd.DataFrame:
     """Return the table for a crowd model: no results, and no column absent."""
     known = films.drop(columns=["rating", "votes", "rated_on"], errors="ignore")
     absent = [column for column in PREPRODUCTION_COLUMNS if column not in known]
-    # A polars frame's lists arrive as arrays.
-    lists = {
-        column: [np.asarray(cell).tolist() for cell in known[column]]
-        for column in known.columns.intersection(LIST_COLUMNS)
-        if np.ndarray in map(type, known[column].iloc[:1])
-    }
-    return known.assign(**lists, **dict.fromkeys(absent, np.nan))
+    return known.assign(**dict.fromkeys(absent, np.nan))

@@ -8,9 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import root_mean_squared_error as rmse
 from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
 
+import skfilm
 from skfilm import make_personal_regressor, make_rating_regressor
 from skfilm.inspection import chance_above, recommend
 from skfilm.metrics import make_threshold_scorer
@@ -180,3 +183,75 @@ def test_the_crowd_must_be_a_fitted_regressor(films):
         make_personal_regressor(make_rating_regressor())
     with pytest.raises(TypeError, match="make_rating_regressor"):
         make_personal_regressor(films)
+
+
+def test_several_people_are_an_error_that_points_to_the_recommender(films, viewer):
+    pooled = films[:40].assign(user=[7, 8] * 20)
+    with pytest.raises(ValueError, match=r"2 people.*== 7.*make_recommender"):
+        make_personal_regressor().fit(pooled, viewer[:40])
+
+
+def test_a_zero_weight_is_as_if_the_row_were_absent(crowd, person, films, viewer):
+    junk = np.r_[viewer[:200], [-50] * 30]
+    weighted = make_personal_regressor(crowd).fit(
+        films[:230], junk, model__sample_weight=[1] * 200 + [0] * 30
+    )
+    new = pd.concat([films[500:520], unrated(films[500:520])])
+    np.testing.assert_allclose(weighted.predict(new), person.predict(new), atol=1e-6)
+
+
+def test_a_heavier_rating_counts_for_more(films):
+    own, weights = films.iloc[[0, 0, 1]], [[9, 1, 1], [1, 9, 1]]
+    high, low = (
+        make_personal_regressor().fit(own, [9, 3, 6], model__sample_weight=each)
+        for each in weights
+    )
+    assert high.predict(own)[0] > 7 > 5 > low.predict(own)[0]
+
+
+@pytest.mark.parametrize("cells", [[0.0, 1.0], ["home", "cinema"], [[], ["70 mm"]]])
+def test_a_column_of_ones_own_takes_one_line(films, cells):
+    table = films[:120].assign(seen_at=cells * 60)
+    ratings = table["rating"] + [0, 3] * 60
+    by_name = make_personal_regressor(include="seen_at")
+    by_key = make_personal_regressor().set_params(
+        columns__include=["rating", "votes", "seen_at"]
+    )
+    for model in (by_name, by_key):
+        predicted = model.fit(table[:100], ratings[:100]).predict(table[100:])
+        assert rmse(ratings[100:], predicted) < 0.9
+
+
+def test_each_column_is_cleaned_once(person, films, monkeypatch):
+    cleaned, transform = [], skfilm.FilmColumns.transform
+
+    def spy(self, X):
+        cleaned.extend(self.columns_)
+        return transform(self, X)
+
+    monkeypatch.setattr(skfilm.FilmColumns, "transform", spy)
+    person.predict(unrated(films[500:505]))
+    assert "cast" in cleaned
+    assert len(cleaned) == len(set(cleaned))
+
+
+def test_the_default_is_rebuilt_by_hand(crowd, person, films, viewer):
+    names = {"genres": 0.55, "directors": 0.35, "writers": 0.6, "cast": 0.8}
+    names |= {"studios": 0.35, "countries": 0.2, "languages": 0.2, "certificate": 0.15}
+    features = skfilm.FilmFeatures(
+        [
+            ("labels", skfilm.NameWeights(names), [*names]),
+            ("text", skfilm.NameWeights({"synopsis": 1.0}), ["synopsis"]),
+            ("era", skfilm.QuantileIndicators(10), ["year"]),
+            ("runtime", skfilm.QuantileIndicators(5), ["runtime"]),
+            ("fame", skfilm.QuantileIndicators(5), skfilm.Present("votes")),
+        ],
+        transformer_weights={"text": 0.3, "era": 0.8, "runtime": 0.25, "fame": 0.5},
+        sparse_threshold=1.0,
+    )
+    by_hand = make_pipeline(
+        skfilm.ViewerColumns(),
+        skfilm.TasteRegressor(FrozenEstimator(crowd), features=features),
+    ).fit(films[:200], viewer[:200])
+    new = pd.concat([films[500:520], unrated(films[500:520])])
+    np.testing.assert_allclose(by_hand.predict(new), person.predict(new), atol=1e-5)
