@@ -5,12 +5,10 @@ from typing import Self
 import keras
 import keras_hub
 import numpy as np
-import pandas as pd
 import tensorflow as tf
 
 from skfilm import ImageFineTuner
 
-SIZE = (224, 224)
 # Where ImageFineTuner cuts ResNet50 at frozen=0.83.
 LAST_FROZEN = "stack3_block0_out"
 
@@ -21,12 +19,12 @@ class PlainFineTuning:
     def __init__(self, like: ImageFineTuner) -> None:
         self.like = like
 
-    def fit(self, paths: pd.Series, emotions: pd.Series) -> Self:
-        like = self.like
+    def fit(self, paths: np.ndarray, emotions: np.ndarray) -> Self:
+        like, size = self.like, (self.like.image_size,) * 2
         keras.utils.set_random_seed(like.random_state)
         classes, codes = np.unique(emotions, return_inverse=True)
         body = keras_hub.models.Backbone.from_preset(
-            "hf://timm/resnet50.a1_in1k", image_shape=(*SIZE, 3)
+            "hf://timm/resnet50.a1_in1k", image_shape=(*size, 3)
         )
         cut = body.layers.index(body.get_layer(LAST_FROZEN))
         for place, layer in enumerate(body.layers):
@@ -35,7 +33,7 @@ class PlainFineTuning:
 
         mean, deviation = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])
         layers = [
-            keras.Input((*SIZE, 3)),
+            keras.Input((*size, 3)),
             keras.layers.RandomFlip("horizontal"),
             keras.layers.RandomZoom((-like.zoom, 0)),
             keras.layers.Rescaling(list(1 / 255 / deviation), list(-mean / deviation)),
@@ -55,19 +53,20 @@ class PlainFineTuning:
             "sparse_categorical_crossentropy",
         )
         rows = tf.data.Dataset.zip(
-            read(paths), tf.data.Dataset.from_tensor_slices(codes)
+            read(paths, like.image_size), tf.data.Dataset.from_tensor_slices(codes)
         )
         batches = rows.cache().shuffle(len(paths)).batch(like.batch_size).prefetch(1)
         self.model.fit(batches, epochs=like.epochs, shuffle=False, verbose=0)
         return self
 
-    def predict_proba(self, paths: pd.Series) -> np.ndarray:
-        return self.model.predict(read(paths).batch(self.like.batch_size), verbose=0)
+    def predict_proba(self, paths: np.ndarray) -> np.ndarray:
+        pictures = read(paths, self.like.image_size)
+        return self.model.predict(pictures.batch(self.like.batch_size), verbose=0)
 
 
-def read(paths: pd.Series) -> tf.data.Dataset:
+def read(paths: np.ndarray, size: int) -> tf.data.Dataset:
     def decode(path: tf.Tensor) -> tf.Tensor:
         pixels = tf.io.decode_image(tf.io.read_file(path), 3, expand_animations=False)
-        return tf.image.resize(pixels, SIZE, "bicubic", antialias=True)
+        return tf.image.resize(pixels, (size, size), "bicubic", antialias=True)
 
     return tf.data.Dataset.from_tensor_slices(list(paths)).map(decode)

@@ -1,42 +1,56 @@
-"""The published picture networks on one 80/20 split, and plain Keras beside them."""
+"""The published picture network beside plain Keras, over the emotions' five folds."""
 
+import numpy as np
 from _plain_fine_tuning import PlainFineTuning
 from _protocol import Timer, argument_parser
 from emotions import FOLDS, scores
+from scipy.stats import sem
+from sklearn.model_selection import train_test_split
 
-from skfilm import ImageFineTuner, make_emotion_classifier
+from skfilm import make_emotion_classifier
 from skfilm.datasets import read_images
-
-
-def published(backbone: str, **changes: object) -> ImageFineTuner:
-    recipe = make_emotion_classifier("paper", backbone=backbone, random_state=0)
-    return recipe["model"].set_params(**changes)
-
-
-# The published rate, 1e-5, would learn nothing in ten epochs of only 19 steps.
-MODELS = {
-    "simple": published("simple", epochs=30, learning_rate=1e-2),
-    "vgg16": published("vgg16", learning_rate=3e-3),
-    "inception_v3": published("inception_v3", learning_rate=3e-3),
-    "resnet50-half": published("resnet50", learning_rate=1e-2, frozen=0.5),
-    "resnet50": published("resnet50", learning_rate=1e-2),
-    "resnet50-one-view": published("resnet50", learning_rate=1e-2, n_views=1),
-}
-MODELS["resnet50-plain"] = PlainFineTuning(like=MODELS["resnet50"])
 
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
+    add = parser.add_argument
+    add("--image-size", type=int, default=224, help="in pixels (224)")
+    add("--folds", type=int, default=5, help="how many of the folds to run (5)")
+    add("--pictures", type=int, help="how many of each fold's to train on (all)")
+    add("--recipe", action="store_true", help="run only the recipe, at its own rate")
     options = parser.parse_args()
-    paths, emotions = read_images(options.data / "emotions")
-    train, test = next(FOLDS.split(paths, emotions))
-    print(f"{len(train)} training pictures, {len(test)} test")
-    for name in options.models:
-        with Timer() as timer:
-            model = MODELS[name].fit(paths[train], emotions[train])
-        accuracy = scores(emotions[test], model.predict_proba(paths[test]))
-        print(f"{name}: {accuracy}, fit in {timer.cpu:.0f} CPU s", flush=True)
+    paths, emotions = map(np.asarray, read_images(options.data / "emotions"))
+    tuner = make_emotion_classifier("paper")["model"]
+    models = {"skfilm": tuner.set_params(image_size=options.image_size)}
+    if not options.recipe:
+        models["plain Keras"] = PlainFineTuning(tuner.set_params(learning_rate=0.01))
+
+    folds = list(FOLDS.split(paths, emotions))[: options.folds]
+    actual = np.concatenate([emotions[test] for _, test in folds])
+    seconds, are_right = [], []
+    for name, model in models.items():
+        timer, chances = Timer(), []
+        for train, test in folds:
+            if options.pictures:
+                train, _ = train_test_split(
+                    train,
+                    train_size=options.pictures,
+                    stratify=emotions[train],
+                    random_state=0,
+                )
+            with timer:
+                model.fit(paths[train], emotions[train])
+            chances.append(model.predict_proba(paths[test]))
+        chances = np.vstack(chances)
+        seconds.append(timer.cpu / len(folds))
+        are_right.append(np.unique(emotions)[chances.argmax(axis=1)] == actual)
+        print(f"{name}: {scores(actual, chances)}, {seconds[-1]:.0f} CPU s a fit")
+    if not options.recipe:
+        gain = 100 * np.subtract(*are_right, dtype=float)
+        print(
+            f"{seconds[1] / seconds[0]:.1f} times as fast; top-1 {gain.mean():+.1f} ± "
+            f"{sem(gain):.1f} points, over {len(gain)} pictures"
+        )
 
 
 if __name__ == "__main__":

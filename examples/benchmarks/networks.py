@@ -1,54 +1,45 @@
-"""Time the Keras estimators beside plain scikeras, on the same networks.
+"""Time the networks beside Keras's own loop and layers, and score their defaults.
 
 Each time is a whole ``fit``, from building the network to its last epoch, in CPU
 seconds.
 """
 
-from collections.abc import Callable
+import math
+import pickle
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from _protocol import Timer, argument_parser
-from sklearn.metrics import log_loss, mean_squared_error
+from _plain_networks import (
+    WithKerasCells,
+    dense_layers,
+    keras,
+    plain_scikeras,
+    recurrent_layers,
+)
+from _protocol import argument_parser, best_times
+from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import get_scorer, log_loss, mean_squared_error
+from sklearn.pipeline import make_pipeline
 
-from skfilm import KerasDenseClassifier, KerasRNNRegressor
-
-# isort: split
-# skfilm has by now imported these without their start-up messages.
-import keras
-from scikeras.wrappers import BaseWrapper
-
-layers = keras.layers
-
-
-def plain_scikeras(
-    build: Callable[[], keras.Model], loss: str, epochs: int
-) -> BaseWrapper:
-    # scikeras's classifier and regressor add only label encoding to BaseWrapper.
-    return BaseWrapper(
-        build, loss=loss, optimizer="adam", epochs=epochs, batch_size=32, verbose=0
-    )
-
-
-def seconds(work: Callable[..., Any], *arguments: Any, repeats: int = 1) -> float:
-    times = []
-    for _ in range(repeats):
-        with Timer() as timer:
-            work(*arguments)
-        times.append(timer.cpu)
-    return float(np.median(times))
+from skfilm import (
+    KerasDenseClassifier,
+    KerasDenseRegressor,
+    KerasRNNClassifier,
+    KerasRNNRegressor,
+)
 
 
-def report(
-    task: str, plain: float, ours: float, losses: list[float] | None = None
-) -> None:
-    line = f"{task:<46} {plain:8.4f} s {ours:8.4f} s {plain / ours:6.1f}x"
-    print(
-        line + ("   test loss {:.4f}, {:.4f}".format(*losses) if losses else ""),
-        flush=True,
-    )
+def report(task: str, works: dict[str, partial], repeats: int = 1) -> None:
+    """Print each work's time, and its ratio to the last's."""
+    times = best_times(*works.values(), repeats=repeats)
+    cells = [
+        f"{name} {time:.4g} s ({time / times[-1]:.1f}x)"
+        for name, time in zip(works, times, strict=True)
+    ]
+    print(f"{task}: {', '.join(cells)}", flush=True)
 
 
 def dense(data: Path) -> None:
@@ -59,44 +50,41 @@ def dense(data: Path) -> None:
     y = (odds + rng.logistic(size=odds.shape) > 0).astype(int)
     X_test, y_test = X[20_000:], y[20_000:]
 
-    def build() -> keras.Model:
-        return keras.Sequential(
-            [
-                keras.Input((600,)),
-                layers.Dense(200, "relu"),
-                layers.Dense(39, "sigmoid"),
-            ]
-        )
-
-    plain = plain_scikeras(build, "binary_crossentropy", epochs=20)
-    ours = KerasDenseClassifier((200,), epochs=20, random_state=0)
-    for model in (plain, ours):  # TensorFlow starts up on its first fit.
-        model.fit(X[:64], y[:64])
+    plain = partial(plain_scikeras, dense_layers, "binary_crossentropy", 20)
+    for model in (plain(32), KerasDenseClassifier(epochs=1)):  # TensorFlow starts up.
+        model.fit(X[:8], y[:8])
     for n_rows, batch_size, repeats in (
-        (500, 32, 5),
-        (20_000, 256, 3),
+        (500, 32, 3),
+        (20_000, 256, 1),
         (20_000, 32, 1),
     ):
-        plain.batch_size = ours.batch_size = batch_size
-        times = [
-            seconds(model.fit, X[:n_rows], y[:n_rows], repeats=repeats)
-            for model in (plain, ours)
-        ]
-        outputs = plain.predict(X_test), ours.predict_proba(X_test)
+        ours = KerasDenseClassifier((200,), epochs=20, batch_size=batch_size)
+        steps = math.ceil(n_rows / batch_size)
+        models = {
+            "Model.fit": plain(batch_size),
+            "with steps_per_execution": plain(batch_size, steps_per_execution=steps),
+            "skfilm": ours.set_params(random_state=0),
+        }
+        fits = {n: partial(m.fit, X[:n_rows], y[:n_rows]) for n, m in models.items()}
+        report(f"dense, {n_rows:,} rows, batches of {batch_size}", fits, repeats)
+        theirs = models["with steps_per_execution"]
         losses = [
-            log_loss(y_test.ravel(), output.ravel().astype(float)) for output in outputs
+            log_loss(y_test.ravel(), chances.ravel().astype(float))
+            for chances in (theirs.predict(X_test), ours.predict_proba(X_test))
         ]
-        report(f"dense fit, {n_rows:,} x 600, batches of {batch_size}", *times, losses)
-        print(
-            f"  training loss {plain.history_['loss'][-1]:.4f}, "
-            f"{ours.history_['loss'][-1]:.4f}"
-        )
-    for n_rows, repeats in ((1, 51), (5000, 5)):
-        times = [
-            seconds(model.predict, X_test[:n_rows], repeats=repeats)
-            for model in (plain, ours)
-        ]
-        report(f"dense prediction, {n_rows:,} row(s)", *times)
+        print("  test loss {:.3f}, {:.3f}".format(*losses))
+    for n_rows in (1, 5000):
+        works = {n: partial(m.predict, X_test[:n_rows]) for n, m in models.items()}
+        report(f"dense, predicting {n_rows:,}", works, 5)
+    works = {
+        n: partial(copy_by_pickle, m)
+        for n, m in (("scikeras", theirs.model_), ("skfilm", ours))
+    }
+    report("dense, pickling and loading", works, 3)
+
+
+def copy_by_pickle(model: object) -> object:
+    return pickle.loads(pickle.dumps(model))
 
 
 def recurrent(data: Path) -> None:
@@ -105,53 +93,60 @@ def recurrent(data: Path) -> None:
     films = films.sample(6000, random_state=0)
     texts = films["synopsis"].to_numpy()
     y = ((films["rating"] - films["rating"].mean()) / films["rating"].std()).to_numpy()
-    for cell, max_length in (("gru", 200), ("gru", 50), ("lstm", 50)):
-        ours = KerasRNNRegressor(
-            cell=cell, pooling="last", max_length=max_length, epochs=2, random_state=0
-        )
-        our_time = seconds(ours.fit, texts[:5000], y[:5000])
+    # Model.fit is given its word numbers for nothing; skfilm's time includes its own.
+    vectorizer = keras.layers.TextVectorization(20_000, output_sequence_length=50)
+    vectorizer.adapt(texts[:5000])
+    words = vectorizer(texts).numpy()
+    for cell in ("gru", "lstm"):
+        network = partial(recurrent_layers, cell, vectorizer.vocabulary_size())
+        plain = plain_scikeras(network, "mse", 2, 32, steps_per_execution=157)
+        settings = {"cell": cell, "pooling": "last", "max_length": 50, "epochs": 2}
+        models = {
+            "Model.fit with steps_per_execution": (plain, words),
+            "our loop with Keras's cells": (WithKerasCells(**settings), texts),
+            "skfilm": (KerasRNNRegressor(**settings, random_state=0), texts),
+        }
+        fits = {n: partial(m.fit, X[:5000], y[:5000]) for n, (m, X) in models.items()}
+        report(f"{cell.upper()}, 5,000 texts, 2 epochs", fits)
+        losses = [
+            mean_squared_error(y[5000:], model.predict(X[5000:]))
+            for model, X in models.values()
+        ]
+        print("  test loss {:.3f}, {:.3f}, {:.3f}".format(*losses))
+        works = {n: partial(m.predict, X[:1]) for n, (m, X) in models.items()}
+        report(f"{cell.upper()}, predicting 1", works, 5)
 
-        # The peer is given its word numbers for nothing; skfilm's time includes its
-        # own.
-        vectorizer = layers.TextVectorization(
-            len(ours.vocabulary_), output_sequence_length=max_length
-        )
-        vectorizer.adapt(texts[:5000])
-        words = vectorizer(texts).numpy()
 
-        def build(
-            cell: str = cell, n_words: int = len(ours.vocabulary_)
-        ) -> keras.Model:
-            return keras.Sequential(
-                [
-                    keras.Input((None,), dtype="int32"),
-                    layers.Embedding(n_words, 64, mask_zero=True),
-                    layers.SpatialDropout1D(0.2),
-                    layers.Bidirectional(getattr(layers, cell.upper())(64)),
-                    layers.Dense(64, "relu"),
-                    layers.Dense(1),
-                ]
-            )
-
-        plain = plain_scikeras(build, "mse", epochs=2)
-        plain_time = seconds(plain.fit, words[:5000], y[:5000])
-        outputs = plain.predict(words[5000:]), ours.predict(texts[5000:])
-        losses = [mean_squared_error(y[5000:], output) for output in outputs]
-        name = f"{cell.upper()}, up to {max_length} words"
-        report(f"{name}, 5,000 texts, 2 epochs", plain_time, our_time, losses)
-        report(
-            f"{name}, 1 row",
-            seconds(plain.predict, words[:1], repeats=31),
-            seconds(ours.predict, texts[:1], repeats=31),
-        )
+def defaults(data: Path) -> None:
+    """Score each network, with no argument but a seed, on later films' synopses."""
+    films = pd.read_csv(data / "films.csv.gz")
+    films = films.dropna(subset=["synopsis", "genres", "rating"])
+    past = films[films["year"] < 2012].sample(1000, random_state=0)
+    later = films[films["year"] >= 2012]
+    classifiers = DummyClassifier, KerasDenseClassifier, KerasRNNClassifier
+    regressors = DummyRegressor, KerasDenseRegressor, KerasRNNRegressor
+    tasks = {
+        genre: (films["genres"].str.contains(genre), "neg_log_loss", classifiers)
+        for genre in ("Action", "Comedy", "Horror")
+    }
+    tasks["rating"] = films["rating"], "neg_mean_squared_error", regressors
+    for task, (y, scoring, (Base, Dense, Recurrent)) in tasks.items():
+        models = {
+            "base rate": Base(),
+            "dense": make_pipeline(TfidfVectorizer(), Dense(random_state=0)),
+            "recurrent": Recurrent(random_state=0),
+        }
+        for name, model in models.items():
+            model.fit(past["synopsis"], y[past.index])
+            loss = -get_scorer(scoring)(model, later["synopsis"], y[later.index])
+            print(f"{task}, {name}: {loss:.3f}", flush=True)
 
 
 if __name__ == "__main__":
-    parts = {"dense": dense, "recurrent": recurrent}
+    parts = {"dense": dense, "recurrent": recurrent, "defaults": defaults}
     parser = argument_parser(__doc__)
-    parser.add_argument("--part", choices=parts, help="by default, both")
+    parser.add_argument("--part", choices=parts, help="by default, all")
     arguments = parser.parse_args()
     keras.utils.set_random_seed(0)
-    print(f"{'':<46} {'scikeras':>10} {'skfilm':>10}")
     for name in [arguments.part] if arguments.part else parts:
         parts[name](arguments.data)

@@ -70,6 +70,11 @@ class SelectByClass(TableInputMixin, SelectorMixin, BaseEstimator):
         self.support_[columns] = is_kept
         return self
 
+    def transform(self, X: Any) -> Any:
+        """Return the columns that are kept."""
+        check_is_fitted(self)
+        return super().transform(X)
+
     def _get_support_mask(self) -> NDArray[np.bool_]:
         check_is_fitted(self)
         return self.support_

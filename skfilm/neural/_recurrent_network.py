@@ -28,7 +28,7 @@ from skfilm.pretrained._word_vectors import (
     load_vectors,
 )
 from skfilm.table._text_columns import holds_text
-from skfilm.table._validation import TableInputMixin, as_frame
+from skfilm.table._validation import TableInputMixin, as_frame, is_polars
 from skfilm.table._words import Tokenizer
 
 # Texts are sorted by length within groups of this many batches: enough to leave little
@@ -59,6 +59,9 @@ class RecurrentNetwork(SharedVectorsMixin, TableInputMixin, HiddenLayers):
     _default_epochs: ClassVar[int] = 10
 
     def _prepare(self, X: Any, *, reset: bool) -> Texts:
+        if is_polars(X) and len(X.shape) == 2 and all(d.is_object() for d in X.dtypes):
+            # What set_output makes of numbers beside text. polars converts it badly.
+            X = pd.DataFrame(X.to_numpy(), columns=X.columns)
         table = as_frame(X)
         if not len(table):
             raise ValueError("X has 0 rows. Give at least one text.")
