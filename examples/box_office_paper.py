@@ -2,26 +2,27 @@
 
 Two and nine classes of revenue, at both stages, with the three networks; and the base
 network on the usual variables alone, with text, with the graph, and with both. Each
-period is forecast from the films before it. With no FILE it runs briefly on generated
-films.
+period is forecast from the films before it. With no FILE it tests on the latest five
+years of the bundled films that have a budget.
 """
 
 import argparse
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from _output import write_csv
+from _output import output_path, write_csv
 from box_office import usable_films
 from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import Pipeline
 from tqdm.auto import tqdm
 
-from skfilm import RevenueDiscretizer, make_box_office_classifier
-from skfilm.datasets import make_films, read_films
+from skfilm import NameWarning, RevenueDiscretizer, make_box_office_classifier
+from skfilm.datasets import load_films, read_films
 from skfilm.metrics import one_away_accuracy
 from skfilm.model_selection import TemporalSplit, backtest
 
@@ -66,7 +67,7 @@ def chosen_films(options: argparse.Namespace) -> pd.DataFrame:
 
 
 def contestants(
-    stage: str, earlier: pd.DataFrame, later: pd.DataFrame, epochs: int
+    stage: str, earlier: pd.DataFrame, later: pd.DataFrame
 ) -> Iterator[tuple[str, Pipeline, Any, Any]]:
     """Yield each model's name, its steps that need the classes, and their two inputs.
 
@@ -74,8 +75,7 @@ def contestants(
     """
 
     def paper(network: str) -> Pipeline:
-        system = make_box_office_classifier(stage, recipe="paper", network=network)
-        return system.set_params(model__epochs=epochs)
+        return make_box_office_classifier(stage, recipe="paper", network=network)
 
     base = paper("base")
     tables = base["columns"].fit_transform(earlier), base["columns"].transform(later)
@@ -88,24 +88,19 @@ def contestants(
         unused = np.r_[(slice(0, 0), *(places[branch] for branch in dropped))]
         yield name, base[2:], *(np.delete(side, unused, axis=1) for side in sides)
     if "synopsis" in tables[0]:
-        texts = [table[["synopsis"]].reset_index(drop=True) for table in tables]
+        texts = [table[["synopsis"]].to_numpy(object) for table in tables]
         yield "rnn", paper("rnn")[2:], *texts
-        joined = [
-            pd.DataFrame(side).join(text)
-            for side, text in zip(sides, texts, strict=True)
-        ]
+        joined = map(np.hstack, zip(sides, texts, strict=True))
         yield "base+rnn", paper("base+rnn")[2:], *joined
     yield "default recipe", make_box_office_classifier(stage), earlier, later
 
 
-def forecast(
-    stage: str, films: pd.DataFrame, periods: TemporalSplit, epochs: int
-) -> pd.DataFrame:
+def forecast(stage: str, films: pd.DataFrame, periods: TemporalSplit) -> pd.DataFrame:
     """Return each model's class for each test film, out of two and out of nine."""
     forecasts = []
     for train, test in tqdm(periods.split(films), stage, periods.get_n_splits()):
         earlier, later = films.iloc[train], films.iloc[test]
-        for name, steps, X, X_later in contestants(stage, earlier, later, epochs):
+        for name, steps, X, X_later in contestants(stage, earlier, later):
             columns = {"model": name}
             for n_classes in (2, 9):
                 classes = RevenueDiscretizer(n_classes).fit(earlier["revenue"])
@@ -168,16 +163,19 @@ def print_gains(forecasts: pd.DataFrame) -> None:
 
 def main(options: argparse.Namespace) -> None:
     if options.file:
-        films, epochs = chosen_films(options), 100
+        films = chosen_films(options)
         periods = TemporalSplit(options.periods, test_years=options.test_years)
     else:
+        films = load_films().dropna(subset=["budget", "revenue"])
+        periods = TemporalSplit(1, test_years=5)
         print(
-            "No FILE: a short run on generated films, which says nothing of real ones."
+            f"No FILE: using {len(films):,} bundled films, of which few are flops.\n"
+            "They have no synopsis, so the text and recurrent variants are left out.\n"
+            "Guessing gets 50% right with two classes, and 11% with nine."
         )
-        films, epochs, periods = make_films(600), 10, TemporalSplit(1)
     tables = {}
     for stage in [options.stage] if options.stage else STAGES:
-        forecasts = forecast(stage, films, periods, epochs)
+        forecasts = forecast(stage, films, periods)
         if stage == "preproduction":
             forecasts = pd.concat([budget_alone(films, periods), forecasts])
         tables[stage] = scores(stage, forecasts)
@@ -185,10 +183,13 @@ def main(options: argparse.Namespace) -> None:
         print(tables[stage].to_string(na_rep=""))
         print_gains(forecasts)
     if options.out:
-        write_csv(pd.concat(tables, names=["stage"]).reset_index(), options.out)
+        write_csv(
+            pd.concat(tables, names=["stage"]).reset_index(), output_path(options)
+        )
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", NameWarning)  # Later films always bring new names.
     try:
         main(parse_options())
     except (OSError, ValueError) as error:

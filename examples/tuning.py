@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.compose import ColumnTransformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV
@@ -20,6 +19,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from skfilm import (
     SVD,
     FilmColumns,
+    FilmFeatures,
     GraphNode2Vec,
     KerasDenseClassifier,
     MultiLabelBinarizer,
@@ -40,18 +40,19 @@ def make_model(memory: str | None = None) -> Pipeline:
     )
     topics = make_pipeline(TextCleaner(), TfidfVectorizer(analyzer=str.split), SVD(32))
     vectors = make_pipeline(TextCleaner(), Word2VecMean(32, random_state=0))
-    features = ColumnTransformer(
+    features = FilmFeatures(
         [
             ("numbers", budget, ["budget"]),
             ("labels", MultiLabelBinarizer(10), ["genres", "studios"]),
             ("topics", topics, "synopsis"),
             ("vectors", vectors, "synopsis"),
             ("graph", GraphNode2Vec(random_state=0), ["genres", "studios", "cast"]),
-        ]
+        ],
+        memory=memory,
     )
     network = KerasDenseClassifier((64,), epochs=15, batch_size=64, random_state=0)
     steps = [("columns", FilmColumns()), ("features", features), ("model", network)]
-    return Pipeline(steps, memory=memory)
+    return Pipeline(steps)
 
 
 def main() -> None:
