@@ -23,6 +23,7 @@ def main() -> None:
     parser.add_argument(
         "--memory", help="a folder in which to keep the posters' vectors"
     )
+    parser.add_argument("--backbone", default="siglip")
     options = parser.parse_args()
     films = films_with_posters(options.data)
     genres = MultiLabelBinarizer().fit_transform(films["genres"])
@@ -39,8 +40,10 @@ def main() -> None:
         "all columns and poster": films,
     }
     for name, table in tables.items():
-        encoder = ImageEmbedder(memory=options.memory) if "poster" in table else None
-        model = make_genre_classifier(poster_encoder=encoder)
+        encoder = ImageEmbedder(options.backbone, memory=options.memory)
+        model = make_genre_classifier(
+            poster_encoder=encoder if "poster" in table else None
+        )
         model.fit(table[~is_test], genres[~is_test])
         test, truth = table[is_test], genres[is_test]
         tags = model.predict(test)

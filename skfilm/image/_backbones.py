@@ -32,7 +32,6 @@ def build_backbone(
     *,
     mean_colour: Any = 127.5,
     style_blocks: int = 0,
-    verbose: bool = False,
 ) -> keras.Model:
     """Return a new network, which shares no weights with the user's model.
 

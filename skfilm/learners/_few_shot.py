@@ -1,6 +1,7 @@
 """A classifier that starts from what the names of its classes mean."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -8,22 +9,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax, softmax
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.model_selection import PredefinedSplit, check_cv
-from sklearn.preprocessing import normalize
 from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from skfilm._fitting import all_or_nothing, plain_output
+from skfilm._fitting import all_or_nothing
+from skfilm.learners._class_names import as_coefficients, match_meanings, read_prompts
 from skfilm.learners._labelled_rows import check_labelled, distinct_rows
 from skfilm.table._names import name_key
 from skfilm.text._prompts import as_label_texts, fill_templates
 
-# From cosines to logits. SigLIP was trained with 117; on the first fold's training
-# pictures of the emotions benchmark, 95 makes confidence match accuracy.
-_LOGIT_SCALE = 95
-# How far the names' weight may stray from 1. On those pictures it then falls to 0
-# within five pictures a class, if the names are shuffled.
+# How far the names' weight may stray from 1. On the first fold's training pictures of
+# the emotions benchmark, it then falls to 0 within five a class if names are shuffled.
 _NAME_WEIGHT_SPREAD = 0.3
 # The prior's spread of the log of the sharpness, which rows that never overlap need.
 _LOG_SHARPNESS_SPREAD = 0.5
@@ -41,12 +39,14 @@ class FewShotClassifier(ClassifierMixin, BaseEstimator):
     ----------
     text_encoder : transformer, optional
         It puts texts among the rows of X, as ``SentenceEncoder("siglip")`` does for
-        ``ImageEmbedder("siglip")``. It is not kept. Without one, with vectors of
-        another width or with numbers as labels, only the rows are learnt from.
+        ``ImageEmbedder("siglip")``. It is not kept. Without one, or with vectors of
+        another width, only the rows are learnt from.
     templates : sequence of str, default=("a photo of {}",)
         Prompts, in which ``{}`` stands for a class's name.
     descriptions : dict, optional
-        Further prompts, one or several, for the classes that it names.
+        Further prompts, one or several, for the classes that it names. Where the labels
+        are numbers, as ``cross_val_predict`` makes them, each class starts from the one
+        of these that best fits its training rows.
     C : float, default=10.0
         The inverse of the penalty, as in ``LogisticRegression``.
     cv : int or cross-validation splitter, default=5
@@ -88,13 +88,14 @@ class FewShotClassifier(ClassifierMixin, BaseEstimator):
         """Fit to one label a row."""
         check_scalar(self.C, "C", Real, min_val=0, include_boundaries="neither")
         X, self.classes_, targets = check_labelled(self, X, y, sample_weight)
-        names = self._name_coefficients({})
-        if names is None or names.shape[1] != X.shape[1]:
-            names = np.zeros((len(self.classes_), X.shape[1]))
-        name_weight, coef, intercept = _fit_logistic(X, targets, names, self.C)
-        sharpness = self._calibrate(X, targets, names)
+        meanings, is_matched = self._meanings(X.shape[1])
+        solve = partial(
+            _fit_logistic, meanings=meanings, is_matched=is_matched, C=self.C
+        )
+        name_weight, coef, intercept = solve(X, targets)
+        sharpness = self._calibrate(X, targets, solve)
         self.coef_, self.intercept_ = sharpness * coef, sharpness * intercept
-        self.name_weight_ = name_weight if names.any() else 0.0
+        self.name_weight_ = name_weight if meanings.any() else 0.0
         return self
 
     @all_or_nothing
@@ -106,10 +107,12 @@ class FewShotClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(
                 f"labels={self.classes_.tolist()} leaves no choice. Give two or more."
             )
-        if (names := self._name_coefficients(described)) is None:
+        if self.text_encoder is None:
             raise ValueError("Without rows, a text_encoder must read the class names.")
-        self.coef_, self.intercept_ = names, np.zeros(len(names))
-        self.name_weight_, self.n_features_in_ = 1.0, names.shape[1]
+        prompts = [described[name] or self._prompts(name) for name in self.classes_]
+        self.coef_ = as_coefficients(read_prompts(self.text_encoder, prompts))
+        self.intercept_ = np.zeros(len(self.classes_))
+        self.name_weight_, self.n_features_in_ = 1.0, self.coef_.shape[1]
         vars(self).pop("feature_names_in_", None)
         return self
 
@@ -124,34 +127,28 @@ class FewShotClassifier(ClassifierMixin, BaseEstimator):
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
-    @plain_output
-    def _name_coefficients(self, given: dict[str, list[str]]) -> np.ndarray | None:
-        """Return the coefficients that the names alone give, if they mean anything."""
-        if self.text_encoder is None or not isinstance(self.classes_[0], str):
-            return None
-        described = {
-            name_key(str(label)): [texts] if isinstance(texts, str) else list(texts)
-            for label, texts in (self.descriptions or {}).items()
-        }
-        prompts = [
-            given.get(label)
-            or fill_templates(self.templates, label)
-            + described.get(name_key(label), [])
-            for label in map(str, self.classes_)
-        ]
-        if not any(prompts):
-            return None
-        encoder = clone(self.text_encoder).fit([t for own in prompts for t in own])
-        has_prompts = np.array([bool(own) for own in prompts])
-        means = normalize(
-            [np.mean(encoder.transform(own), axis=0) for own in prompts if own]
+    def _prompts(self, label: Any) -> list[str]:
+        prompts = (
+            fill_templates(self.templates, label) if isinstance(label, str) else []
         )
-        coefficients = np.zeros((len(prompts), means.shape[1]))
-        coefficients[has_prompts] = _LOGIT_SCALE * (means - means.mean(axis=0))
-        return coefficients
+        for name, texts in (self.descriptions or {}).items():
+            if name_key(str(name)) == name_key(str(label)):
+                prompts += [texts] if isinstance(texts, str) else texts
+        return prompts
+
+    def _meanings(self, width: int) -> tuple[np.ndarray, bool]:
+        """Return the vectors of the names, and whether each is its class's own."""
+        prompts = [self._prompts(label) for label in self.classes_]
+        if not (is_matched := any(prompts)):
+            prompts = [self._prompts(name) for name in self.descriptions or ()]
+        if self.text_encoder is not None and any(prompts):
+            meanings = read_prompts(self.text_encoder, prompts)
+            if meanings.shape[1] == width:
+                return meanings, is_matched
+        return np.zeros((len(self.classes_), width)), True
 
     def _calibrate(
-        self, X: np.ndarray, targets: np.ndarray, names: np.ndarray
+        self, X: np.ndarray, targets: np.ndarray, solve: Callable[..., Any]
     ) -> float:
         """Return the factor on the logits that best suits held-out rows."""
         codes, is_used = targets.argmax(axis=1), targets.any(axis=1)
@@ -165,7 +162,7 @@ class FewShotClassifier(ClassifierMixin, BaseEstimator):
             splitter = check_cv(self.cv)
         logits, truths = [], []
         for train, test in splitter.split(X, codes):
-            _, coef, intercept = _fit_logistic(X[train], targets[train], names, self.C)
+            _, coef, intercept = solve(X[train], targets[train])
             logits.append(X[test] @ coef.T + intercept)
             # The final model has seen every class, so a fold is judged on its own.
             truths.append(targets[test] * targets[train].any(axis=0))
@@ -179,13 +176,16 @@ class FewShotClassifier(ClassifierMixin, BaseEstimator):
 
 
 def _fit_logistic(
-    X: np.ndarray, targets: np.ndarray, names: np.ndarray, C: float
+    X: np.ndarray, targets: np.ndarray, meanings: np.ndarray, is_matched: bool, C: float
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """Return the names' weight, and the coefficients and intercepts that include them.
 
     ``targets`` holds each row's weight in its class's column. Every parameter is
     counted in its prior's spreads, so the penalty is half their sum of squares.
     """
+    names = as_coefficients(
+        meanings if is_matched else match_meanings(meanings, X, targets)
+    )
     weights = targets.sum(axis=1)
     total = weights.sum() or 1.0
     centre = weights @ X / total

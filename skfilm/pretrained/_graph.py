@@ -7,14 +7,16 @@ import numpy as np
 
 from skfilm.table._validation import import_extra
 
+RUNTIME = "com.microsoft"  # ONNX Runtime's own operators.
 # As transformers' configs name them, with ONNX's operator and attributes for each.
-ACTIVATIONS: dict[str, tuple[str, dict[str, str]]] = {
+ACTIVATIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "gelu": ("Gelu", {}),
     "gelu_new": ("Gelu", {"approximate": "tanh"}),
     "gelu_pytorch_tanh": ("Gelu", {"approximate": "tanh"}),
     "relu": ("Relu", {}),
+    "silu": ("QuickGelu", {"alpha": 1.0, "domain": RUNTIME}),
+    "swish": ("QuickGelu", {"alpha": 1.0, "domain": RUNTIME}),
 }
-RUNTIME = "com.microsoft"  # ONNX Runtime's own operators.
 
 
 class BlockNames(NamedTuple):

@@ -34,8 +34,7 @@ def make_emotion_classifier(
     recipe : {"default", "paper"}, default="default"
         The default starts from what the labels mean to SigLIP, and learns from there,
         so five pictures a class are enough. ``"paper"`` fine-tunes ResNet50 as
-        published. Its learning rate was set for 292,099 pictures: with a few thousand
-        or fewer, raise ``model__learning_rate``.
+        published.
     backbone : str, path or keras.Model, optional
         Another backbone, or a folder of weights, as for :class:`ImageEmbedder`. One
         that reads no text, such as ``"dinov2"``, gets a :class:`KernelRidgeClassifier`.

@@ -59,6 +59,8 @@ def _siglip_settings(files: ModelFiles, config: dict[str, Any]) -> SentenceSetti
         max_tokens=siglip_config(config, "text")["max_position_embeddings"],
         unit_length=True,
         lower_case=True,
+        # Its tokenizer.json would keep "/", "<" and ">", which transformers drops.
+        drop_punctuation=tokenizer.get("tokenizer_class") == "SiglipTokenizer",
         pad_token=tokenizer["pad_token"],
     )
 

@@ -1,5 +1,6 @@
 """A sentence model in memory: its tokenizer, its network and its pooling."""
 
+import string
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Self
@@ -9,6 +10,8 @@ import numpy as np
 
 from skfilm.pretrained._network import Network
 from skfilm.table._validation import import_extra
+
+_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class SentenceSettings:
     prompt: str = ""
     pool_prompt: bool = True
     lower_case: bool = False
+    drop_punctuation: bool = False
     pad_token: str | None = None
     max_width: int | None = None
 
@@ -49,6 +53,8 @@ class SentenceModel:
         """Return what the network reads: the prompt, the text and any padding."""
         settings = self.settings
         text = settings.prompt + text
+        if settings.drop_punctuation:
+            text = text.translate(_NO_PUNCTUATION)
         ids = self._tokenizer.encode(
             text.lower() if settings.lower_case else text,
             padding=None,

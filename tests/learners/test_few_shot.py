@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.metrics import log_loss
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.preprocessing import FunctionTransformer, normalize
 
 from skfilm import FewShotClassifier
@@ -53,6 +53,17 @@ def test_labels_with_no_meaning_are_never_read(labels):
     fitted = model().fit(X, labels)
     assert fitted.predict(X).tolist() == labels
     assert fitted.name_weight_ == 0
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_cross_val_predict_hides_the_names_but_described_ones_are_found(n_classes):
+    X, y = rows(20)
+    X, y = X[np.isin(y, NAMES[:n_classes])], y[np.isin(y, NAMES[:n_classes])]
+    described = model(descriptions={name: name for name in NAMES[::-1]})
+    chances = cross_val_predict(described, X, y, cv=2, method="predict_proba")
+    train, test = next(StratifiedKFold(2).split(X, y))
+    expected = described.fit(X[train], y[train]).predict_proba(X[test])
+    np.testing.assert_allclose(chances[test], expected, atol=0.02)
 
 
 def test_rows_of_another_width_are_learnt_without_the_names():
