@@ -22,6 +22,7 @@ _FOOTNOTE = re.compile(r"```|# |(source|notes?|fuente|来源|注)[:：]", re.IGN
 _MEASURED = (*NUMBER_COLUMNS, "release_date", "user_rating")
 _UNIT = re.compile(r"\D+|\D*000s?\)?|\(?([01]-|/|out of )(5|10|100)\)?")
 _RULE = re.compile(r"(:?-{3,}:?)?")  # Under the header of a Markdown table.
+_DIGIT = re.compile(r"\d")
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -37,13 +38,20 @@ def find_header(
 ) -> tuple[Score, int] | None:
     """Return the score and position of the row most like a header, if any is."""
     scores = {}
+    named: list[set[str]] = []
     for position, row in enumerate(rows):
         known = known_in(row, context)
         filled = [str(cell) for cell in row if cell != ""]
+        # "Actor 3" under "Cast" is a name, though it could be a header.
+        has_digits = any(map(_DIGIT.search, filled))
+        if has_digits and any(known.keys() <= above for above in named):
+            continue
         # One word among numbers is a film's row: "Movie" as its type, say.
         if len(known) > 1 or (known and not any(map(str.isdigit, filled))):
             # Of rows that name as many columns: not a caption, then the usual names.
             scores[position] = len(known), len(filled) > 1, -sum(known.values())
+            if len(filled) > 1:  # Not a caption.
+                named.append(set(known))
     if not scores:
         return None
     best = max(scores, key=scores.__getitem__)
@@ -150,11 +158,11 @@ def _join_headers(
     if known_in(headers, context).keys().isdisjoint(IDENTITY_COLUMNS):
         return None
     pairs = list(zip(headers, cells, strict=False))
-    repeated = [
-        h for h, cell in pairs if column_of(h) and column_of(h) == column_of(cell)
-    ]
+    repeated = {column_of(h) for h, cell in pairs if column_of(h) == column_of(cell)}
+    repeated.discard(None)
+    is_translated = "title" in repeated and not any(map(_DIGIT.search, cells))
     is_rule = any(cells) and all(map(_RULE.fullmatch, cells))
-    if is_rule or (len(repeated) > 1 and not any(map(str.isdigit, cells))):
+    if is_rule or (is_translated and len(repeated) > 1):
         return headers
     joined, merged = headers.copy(), ""
     for position, (header, cell) in enumerate(pairs):

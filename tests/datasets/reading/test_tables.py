@@ -74,6 +74,19 @@ def test_a_nameless_first_row_is_not_a_second_header():
     assert read_text("title,notes\n,hello\nB,x")[0]["notes"].tolist() == ["hello", "x"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Title;Studios;Cast;Budget\nA;Studio 1;Actor 3;$40 million\nB;Pier;;",
+        "Title;Studios;Cast\nA;Studio;Star\nB;Pier;",
+        "Pic;Lead Studio;Lead cast\nA;Studio 1;Actor 3\nB;Pier;",
+    ],
+)
+def test_names_that_could_be_headers(text):
+    films, report = read_text(text)
+    assert (len(films), films["studios"][1], report) == (2, ["Pier"], "")
+
+
 def test_line_ends_inside_a_cell():
     films, report = read_text(
         'title,plot,year\nA,one\rtwo,1999\nB,"3\n4",2004\nC,x,y\n'
