@@ -1,15 +1,14 @@
 """Shapley values from a few coalitions, by Kernel SHAP (Lundberg and Lee, 2017).
 
-The shap package's estimate is as accurate, but it draws from numpy's global generator
+The shap package's estimate is no more accurate, draws from numpy's global generator,
 and calls the model for each film in turn.
 """
 
 from functools import cache
-from itertools import combinations
-from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import circulant
 
 
 @cache
@@ -17,30 +16,20 @@ def coalitions(n_players: int, n_wanted: int) -> NDArray[np.bool_]:
     """Return about so many sets of players, or all: first none, and then everyone.
 
     Each set comes with its complement, which makes the estimate exact where no more
-    than two players interact.
+    than two players interact, and with its rotations, so that all players come equally
+    often.
     """
-    rng = np.random.default_rng(0)
-    sets: list[tuple[int, ...]] = []
-    sizes = range(1, n_players // 2 + 1)
-    for size in sizes:
-        # Sets of half the players are each other's complements: take those with 0.
-        is_half = 2 * size == n_players
-        n_all = comb(n_players, size) // (1 + is_half)
-        share = (n_wanted // 2 - len(sets)) // (len(sizes) - size + 1)
-        if 2**n_players <= n_wanted or n_all <= max(share, n_players):
-            sets += list(combinations(range(n_players), size))[:n_all]
-            continue
-        drawn: set[tuple[int, ...]] = set()
-        while len(drawn) < share:
-            members = sorted(rng.permutation(n_players)[:size].tolist())
-            if not is_half or members[0] == 0:
-                drawn.add(tuple(members))
-        sets += sorted(drawn)
-    masks = np.zeros((len(sets), n_players), dtype=bool)
-    for mask, chosen in zip(masks, sets, strict=True):
-        mask[list(chosen)] = True
-    nobody = np.zeros((1, n_players), dtype=bool)
-    return np.vstack([nobody, ~nobody, masks, ~masks])
+    players = np.arange(n_players)
+    if 2**n_players <= max(n_wanted, 8):
+        masks = (np.arange(1, 2**n_players - 1)[:, None] >> players & 1).astype(bool)
+    else:
+        rng = np.random.default_rng(0)
+        n_more = max(n_wanted // (2 * n_players) - 1, 0)
+        sizes = [1, *np.resize(np.arange(2, n_players // 2 + 1), n_more)]
+        rings = [circulant(rng.permutation(players < size)) for size in sizes]
+        masks = np.vstack([ring[:, rng.permutation(players)] for ring in rings])
+        masks = np.unique(np.vstack([masks, ~masks]), axis=0)
+    return np.vstack([players < 0, players >= 0, masks])
 
 
 def shapley_values(

@@ -23,10 +23,14 @@ from skfilm.inspection._forecasts import (
 from skfilm.table._spelling import nearest_names
 from skfilm.table._time import parse_dates, year_of
 
-# docs/benchmarks/slates.md: below these, models of different films often disagree on
-# the direction of a change.
-_LEAST_RATIO = 1.2
-_LEAST_RATING_CHANGE = 0.02  # Of the rating itself, so that any scale is served.
+# The least ratio that is trusted, in revenue and in a rating. Below it, two models of
+# separate films agree on a change's direction little more often than by chance
+# (docs/benchmarks/slates.md). A name has only a few films behind it.
+_LEAST_RATIO = (1.2, 1.02)
+_LEAST_RATIOS = {
+    "budget": (1.05, 1.02),
+    **dict.fromkeys(["cast", "directors", "writers"], (1.5, 1.04)),
+}
 _VERDICTS = {
     1: "associated with more",
     -1: "associated with less",
@@ -60,9 +64,10 @@ def what_if(
     DataFrame
         One row an alternative: its ``column`` and ``value``; the ``forecast``, and its
         range from ``low`` to ``high`` if the model gives one; its ``ratio`` to the
-        forecast of the film as it stands; and a ``verdict``. That is "too small to
-        trust" within a factor of 1.2 in revenue, or 2% of a rating, and otherwise
-        "associated with more" or "associated with less".
+        forecast of the film as it stands; and a ``verdict``. That is "associated
+        with more", "associated with less", or "too small to trust". Revenue must move
+        by a factor of 1.5 for a change of people, 1.05 for the budget, and 1.2 for
+        anything else. A rating must move by 4% for people, and otherwise by 2%.
 
     Examples
     --------
@@ -97,10 +102,11 @@ def what_if(
         forecast = predict(model, films)
         low = high = np.full(len(films), np.nan)
     is_amount = is_revenue(model, forecast)
-    directions = _directions(forecast, is_amount)
+    least = np.array([least_ratio(column, is_amount) for column, _ in trials])
+    directions = _directions(forecast, least)
     if (is_reread := _is_read_otherwise(model, films)).any():
         with already_warned():
-            alike = _directions(predict(model, films, undecided=True), is_amount)
+            alike = _directions(predict(model, films, undecided=True), least)
         directions[is_reread & (alike != directions)] = 0
     table = pd.DataFrame(trials, columns=["column", "value"], dtype=object)
     return table.astype({"column": "str"}).assign(
@@ -149,6 +155,9 @@ def _changed(film: pd.DataFrame, trials: list[tuple[str, Any]]) -> pd.DataFrame:
             rows[row]["year"] = years[row]
         elif column == "year" and not (pd.isna(value) or np.isnat(dates[0])):
             moved = pd.Timestamp(dates[0]) + pd.DateOffset(year=int(value))
+            # To the nearest day of the same weekday, which the model reads too.
+            days = (pd.Timestamp(dates[0]) - moved).days
+            moved += pd.Timedelta(days=(days + 3) % 7 - 3)
             films.loc[row, "release_date"] = f"{moved:%Y-%m-%d}"
     return films.assign(year=[row["year"] for row in rows])
 
@@ -166,15 +175,14 @@ def _is_read_otherwise(model: Any, films: pd.DataFrame) -> Any:
     return is_undecided[1:] != is_undecided[0]
 
 
-def _directions(forecast: Array, is_amount: bool) -> Any:
+def _directions(forecast: Array, least_ratios: Array) -> Any:
     """Return 1, -1 or 0 for each forecast that is above, below or near the first."""
-    least, most = too_small_between(forecast[0], is_amount)
-    return np.select([forecast[1:] > most, forecast[1:] < least], [1, -1], 0)
+    ratios = forecast[1:] / forecast[0]
+    is_clear = (ratios > least_ratios) | (ratios < 1 / least_ratios)
+    return np.sign(forecast[1:] - forecast[0]) * is_clear
 
 
-def too_small_between(forecast: float, is_amount: bool) -> tuple[float, float]:
-    """Return the ends of the band that can't be told from a forecast."""
-    if is_amount:
-        return forecast / _LEAST_RATIO, forecast * _LEAST_RATIO
-    change = _LEAST_RATING_CHANGE * abs(forecast)
-    return forecast - change, forecast + change
+def least_ratio(column: str, is_amount: bool) -> float:
+    """Return the factor within which a change to a column is too small to trust."""
+    of_amount, of_rating = _LEAST_RATIOS.get(column, _LEAST_RATIO)
+    return of_amount if is_amount else of_rating

@@ -9,7 +9,7 @@ from matplotlib.dates import ConciseDateFormatter
 
 from skfilm._fitted import last_step
 from skfilm.inspection._forecasts import as_one_film, film_titles, is_revenue
-from skfilm.inspection._what_if import too_small_between, what_if
+from skfilm.inspection._what_if import least_ratio, what_if
 from skfilm.inspection._wording import column_name, format_cell, is_filled
 from skfilm.plotting._amounts import label_amounts
 from skfilm.plotting._fonts import with_fonts
@@ -76,7 +76,7 @@ def plot_what_if(
     table = what_if(model, film, {column: values}, coverage=coverage)
     now = table["forecast"].iloc[0] / table["ratio"].iloc[0]
     is_amount = is_revenue(model, table["forecast"].to_numpy())
-    band = too_small_between(now, is_amount)
+    band = now * least_ratio(column, is_amount) ** np.array([-1, 1])
     grey = {"color": GUIDE_COLOR, "alpha": 0.3, "lw": 0, "label": "too small to trust"}
     blue = {"color": MAIN_COLOR, "label": f"{coverage:.0%} range"}
     has_range = table["low"].notna().all()

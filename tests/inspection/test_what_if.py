@@ -5,6 +5,7 @@ import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 from skfilm import NameWarning, make_box_office_regressor
 from skfilm.datasets import make_films
@@ -43,9 +44,21 @@ def test_each_alternative_is_the_forecast_of_the_changed_film(model):
 @pytest.mark.parametrize("date", ["2019-06-07", pd.Timestamp("2019-06-07")])
 def test_the_date_and_the_year_move_together(model, date):
     film = FILM.assign(release_date=date, year=2019)
-    table = what_if(model, film, {"release_date": ["2008-06-07"], "year": [2008]})
-    moved = model.predict(film.assign(release_date="2008-06-07", year=2008))
+    table = what_if(model, film, {"release_date": ["2008-06-06"], "year": [2008]})
+    moved = model.predict(film.assign(release_date="2008-06-06", year=2008))
     np.testing.assert_allclose(table["forecast"], moved[0], rtol=1e-4)
+
+
+def test_a_change_of_people_must_be_larger_to_be_trusted():
+    def gross(films):
+        return 1e6 * 1.3 ** films[["cast", "genres"]].eq("new").sum(axis=1).to_frame()
+
+    films = pd.DataFrame({"cast": ["old", "new"], "genres": ["old", "new"]})
+    model = make_pipeline(FunctionTransformer(gross), LinearRegression())
+    model.fit(films, gross(films))
+    table = what_if(model, films[:1], {"cast": "new", "genres": "new"})
+    np.testing.assert_allclose(table["ratio"], 1.3)
+    assert table["verdict"].tolist() == ["too small to trust", "associated with more"]
 
 
 def test_a_film_may_be_a_series_a_dict_or_polars(model):
