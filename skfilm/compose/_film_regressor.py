@@ -21,8 +21,9 @@ from skfilm._fitting import (
 )
 from skfilm.compose._budgets import budget_range, has_stray_budget, warn_of_budgets
 from skfilm.compose._feature_sources import feature_sources
+from skfilm.compose._listings import ListingRule
 from skfilm.compose._slate_model import SlateModel
-from skfilm.table._slate import cell_sizes, listing_sizes, with_lists
+from skfilm.table._slate import with_lists
 from skfilm.table._targets import check_ratings
 from skfilm.table._time import recency_weights, release_span, release_year
 from skfilm.table._validation import TableInputMixin, check_has_films
@@ -74,9 +75,11 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
     ----------
     features_, learner_, transformer_ : estimator
         The fitted copies.
-    listing_sizes_ : dict or None
-        The fewest names or values, by column, of a row that ``"auto"`` reads as it
-        stands. None if the table has too few signs to tell one by.
+    listing_rule_ : object
+        Its ``fewest`` has the fewest names or values, by column, of a row that ``"auto"``
+        reads as it stands.
+    budget_range_ : (float, float) or None
+        A budget outside this draws a `BudgetWarning`. None if no film had a budget.
     films_ : DataFrame
         The training films, in order of time.
     outcomes_ : ndarray
@@ -132,11 +135,11 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
         self.transformer_ = clone(self.transformer or FunctionTransformer())
         scores = np.ravel(self.transformer_.fit_transform(self.outcomes_[:, None]))
         self.budget_range_ = budget_range(films)
-        self.listing_sizes_ = listing_sizes(cell_sizes(films))
+        self.listing_rule_ = ListingRule(films)
         self._next_year = np.fmax.reduce(release_year(films)) + 1
 
         is_weighted = sample_weight is not None or self.half_life is not None
-        n_steps = 3 if self.undecided else 2
+        n_steps = 4 if self.undecided else 2
         with tqdm(total=n_steps, desc="Fitting", disable=not self.verbose) as bar:
 
             def learn(X: Any) -> Any:
@@ -197,11 +200,9 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
     def is_undecided(self, X: Any) -> NDArray[np.bool_]:
         """Tell which rows are read as still being planned, rather than as they stand."""
         check_is_fitted(self, "learner_")
-        films = with_lists(X)
-        if self.undecided != "auto" or self.listing_sizes_ is None:
-            return np.full(len(films), bool(self.undecided))
-        sizes = cell_sizes(films[list(self.listing_sizes_)]).to_numpy()
-        return (sizes < list(self.listing_sizes_.values())).any(axis=1)
+        if self.undecided == "auto":
+            return ~self.listing_rule_.is_listing(with_lists(X))
+        return np.full(len(X), self.undecided)
 
     def _check_parameters(self, outcomes: Array) -> None:
         if self.undecided not in ("auto", True, False):

@@ -1,4 +1,4 @@
-"""What a slate knows of a film, and how a released film's row differs from it."""
+"""What a slate knows of a film."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -21,16 +21,15 @@ SLATE = {
     "runtime": 0,
     "certificate": 0,
 }
-BARE_IDEA = SLATE | {"cast": 0, "budget": 0, "release_date": 0}
+# A bare idea lacks these too.
+UNSETTLED_IN_IDEA = ("budget", "cast", "release_date")
+BARE_IDEA = SLATE | dict.fromkeys(UNSETTLED_IN_IDEA, 0)
+# An encoder would be slow to read these again.
+WITHOUT_TEXT = {"synopsis": 0, "poster": 0}
 # A film with no collection stands alone, and one with no year is next year's.
 NEVER_UNDECIDED = ("imdb_id", "title", "year", "collection", "sequel")
 
 _TEXT_COLUMNS = ("synopsis", "certificate", "poster")
-_LATE_COLUMNS = ("runtime", "countries", "languages")
-# People type up to four actors; TMDB's shortest listings have five.
-_LISTED_CAST = (5, 6)
-_USUALLY = 0.8
-_ALWAYS = 0.99
 
 
 def with_lists(X: Any) -> pd.DataFrame:
@@ -74,18 +73,3 @@ def _sizes(cells: pd.Series) -> NDArray[np.intp]:
         return is_filled
     lengths = [len(c) if hasattr(c, "__len__") else 1 for c in cells.tolist()]
     return is_filled & (np.array(lengths) > 0)
-
-
-def listing_sizes(sizes: pd.DataFrame) -> dict[str, int] | None:
-    """Return the fewest names, by column, of a row that is a released film's listing.
-
-    It has the facts that come late and a longer cast than people type, and no blank
-    where the table hardly ever has one. None means that no row shows enough of this.
-    """
-    filled = (sizes > 0).mean()
-    fewest = {c: 1 for c in _LATE_COLUMNS if filled.get(c, 0) >= _USUALLY}
-    if "cast" in sizes and (usual := sizes["cast"].median()) >= min(_LISTED_CAST):
-        fewest["cast"] = min(int(usual), max(_LISTED_CAST))
-    if len(fewest) < 2:  # Else one more fact could change how a whole row is read.
-        return None
-    return dict.fromkeys(filled.index[filled >= _ALWAYS], 1) | fewest

@@ -1,0 +1,57 @@
+"""Telling a released film's listing from a row that is still being planned."""
+
+from collections import Counter
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from skfilm.table._slate import cell_sizes
+
+_LATE_COLUMNS = ("runtime", "countries", "languages")
+_USUALLY, _ALWAYS = 0.8, 0.99
+# People type up to four or five actors; TMDB's shortest listings have five.
+_LISTED_CAST = (5, 6)
+# With this many films, a studio's short list is no sign of obscurity (2000 to 2008).
+_ESTABLISHED = 3
+
+
+class ListingRule:
+    """What the rows of a table of released films have, that a typed row doesn't.
+
+    A listing has the facts that come late, a longer cast than people type, and no blank
+    where the table hardly ever has one. If the table has no such casts, a row with an
+    established studio must instead have as many studios as is usual.
+
+    Attributes
+    ----------
+    fewest : dict
+        The fewest names or values of a listing, by column. It is empty, and no row is a
+        listing, if one more fact could change how a whole row is read.
+    """
+
+    def __init__(self, films: pd.DataFrame) -> None:
+        sizes = cell_sizes(films)
+        filled, usual = (sizes > 0).mean(), sizes.median()
+        signs = {c: 1 for c in _LATE_COLUMNS if filled.get(c, 0) >= _USUALLY}
+        self._usual_studios, self._established = 0, set()
+        if usual.get("cast", 0) >= min(_LISTED_CAST):
+            signs["cast"] = min(int(usual["cast"]), max(_LISTED_CAST))
+        elif "studios" in films:
+            counts = Counter(chain.from_iterable(films["studios"]))
+            self._established = {s for s, n in counts.items() if n >= _ESTABLISHED}
+            self._usual_studios = usual["studios"]
+        always = dict.fromkeys(filled.index[filled >= _ALWAYS], 1)
+        self.fewest = always | signs if len(signs) > 1 else {}
+
+    def is_listing(self, films: pd.DataFrame) -> NDArray[np.bool_]:
+        """Tell which rows of a clean table are to be read as they stand."""
+        sizes = cell_sizes(films[list(self.fewest)]).to_numpy()
+        is_listing = (sizes >= list(self.fewest.values())).all(axis=1)
+        if self._usual_studios:
+            is_listing &= [
+                len(cell) >= self._usual_studios or self._established.isdisjoint(cell)
+                for cell in films["studios"].tolist()
+            ]
+        return is_listing & bool(self.fewest)
