@@ -88,7 +88,7 @@ class SlateModel:
         slate, variances = self._fill(told, is_blank)
         forecasts = np.ravel(self._learner.predict(slate)).astype(float)
 
-        shares = is_blank @ self._idea_shares
+        shares = (is_blank @ self._idea_shares) ** 1.5
         if len(rows := np.flatnonzero(shares)):
             ideas, _ = self._fill(told[rows], is_blank[rows] | (self._idea_shares > 0))
             by_ideas = self._idea_learner.predict(self._as_ideas(ideas))

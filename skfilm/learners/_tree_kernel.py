@@ -29,7 +29,7 @@ _KERNEL_VARIANCE = 0.8
 _GRID = 2.0**-9
 # Below this, float32 can't factorise a kernel with repeated rows.
 _LEAST_PENALTY = 1e-3
-_ROWS_IN_CACHE = 64
+_ROWS_IN_CACHE = 192
 
 
 class TreeKernelRegressor(RegressorMixin, BaseEstimator):
@@ -50,7 +50,7 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
     huber_delta : float or None, default=0.8
         Errors of more than this many standard deviations of y count as absolute, not
         squared, which aims between the mean and the median. None aims at the mean.
-    max_kernel_rows : int, default=6000
+    max_kernel_rows : int, default=4000
         The kernel's cost is cubic, so it learns from this many rows at most: those of
         greatest weight.
     n_jobs : int, default=None
@@ -84,7 +84,7 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         C: float = 2.5,
         kernel_share: float = 0.7,
         huber_delta: float | None = 0.8,
-        max_kernel_rows: int = 6000,
+        max_kernel_rows: int = 4000,
         n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:

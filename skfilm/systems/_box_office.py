@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from skfilm.compose._features import FilmFeatures
@@ -235,6 +236,8 @@ def _default_model(
     history = TrackRecord(
         target_transform="log" if is_regression else None, margin_days=margin_days
     )
+    # A company's films do better when it leads them than when it only joins.
+    leads = clone(history).set_params(leads_only=True)
     returns = TrackRecord(
         target_transform="log",
         relative_to="budget",
@@ -247,6 +250,7 @@ def _default_model(
             ("labels", MultiLabelBinarizer(10, max_labels=24), label_columns),
             ("calendar", ReleaseCalendar(), Present("release_date")),
             ("history", history, dated_credits),
+            ("leads", leads, Present("studios", *TIME, needs=["studios", TIME])),
             ("returns", returns if is_regression else "drop", _budgeted_credits),
             ("text", TextTopics(16), Present("synopsis")),
             own_branch(include),

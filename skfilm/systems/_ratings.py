@@ -132,7 +132,7 @@ def make_rating_regressor(
     )
     # Ratings have a long low tail, so a robust loss would aim above their mean.
     learner = TreeKernelRegressor(
-        C=1.0, huber_delta=None, n_jobs=n_jobs, random_state=random_state
+        C=1.0, huber_delta=None, max_kernel_rows=6000, n_jobs=n_jobs, random_state=random_state
     )
     model = FilmRegressor(features, learner=learner, half_life=12, verbose=verbose)
     columns = FilmColumns(include=include, exclude=unused)

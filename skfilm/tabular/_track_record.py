@@ -84,6 +84,8 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
         The years over which a film's weight halves.
     shrinkage : float, default=1.0
         How many average films are mixed into each name's record.
+    leads_only : bool, default=False
+        Whether only the first name of each cell counts, in results and in records.
 
     Examples
     --------
@@ -107,6 +109,7 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
         margin_days: int = MARGIN_DAYS,
         half_life: float = 6.0,
         shrinkage: float = 1.0,
+        leads_only: bool = False,
     ) -> None:
         self.columns = columns
         self.target_transform = target_transform
@@ -114,6 +117,7 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
         self.margin_days = margin_days
         self.half_life = half_life
         self.shrinkage = shrinkage
+        self.leads_only = leads_only
 
     @all_or_nothing
     def fit(self, X: Any, y: Any) -> Self:
@@ -132,7 +136,7 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
         self._market = Ledger(np.zeros(len(days), np.int64), days, weights, results)
         self._numbers, self._ledgers = {}, {}
         for column in self.columns_:
-            credits = read_credits(films[column][counts])
+            credits = self._counted(read_credits(films[column][counts]))
             rows = credits.rows
             self._numbers[column] = numbered(credits.names)
             self._ledgers[column] = Ledger(
@@ -197,6 +201,12 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
             )
         return np.log(values)
 
+    def _counted(self, credits: Credits) -> Credits:
+        if not self.leads_only:
+            return credits
+        leads = np.diff(credits.rows, prepend=-1) > 0
+        return credits._replace(rows=credits.rows[leads], codes=credits.codes[leads])
+
     def _weight(self, days: NDArray[np.float64]) -> NDArray[np.float64]:
         # Weights grow with time, so that they can be summed once; a reader divides by
         # the weight of its own day. The clip keeps a mistyped year from overflowing.
@@ -225,6 +235,7 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
         average: NDArray[np.float64],
         today: NDArray[np.float64],
     ) -> NDArray[np.float64]:
+        credits = self._counted(credits)
         rows, known_names = credits.rows, self._numbers[column]
         # An unseen name is -1, which becomes the number after the last.
         numbers = credits.look_up(known_names) % (len(known_names) + 1)
