@@ -150,8 +150,8 @@ class FilmRecommender(TableInputMixin, BaseEstimator):
         People are known by their ratings in `fit`. For anyone else, use ``recommend``.
         """
         check_is_fitted(self)
-        table = as_frame(X)
-        rows, films = distinct_films(_with_users(table))
+        table = _with_users(X)
+        rows, films = distinct_films(table)
         catalogue, scores = self.reader_.catalogue(films), np.empty(len(table))
         for own, _, own_scores in self._score_people(table, catalogue):
             scores[own] = own_scores[rows[own]]
@@ -179,7 +179,7 @@ class FilmRecommender(TableInputMixin, BaseEstimator):
         and how many they liked, for each person who liked any.
         """
         check_is_fitted(self)
-        table = _with_users(as_frame(X))
+        table = _with_users(X)
         rows, tested = distinct_films(table)
         if films is None:
             is_new = self.reader_.names.positions(tested) < 0
@@ -190,9 +190,8 @@ class FilmRecommender(TableInputMixin, BaseEstimator):
         is_liked = as_numbers(table["user_rating"]) >= least
         hits, n_liked = [], []
         for own, person, scores in self._score_people(table[is_liked], catalogue):
-            scores[
-                np.isin(catalogue.films.crowd_rows, person.films.crowd_rows)
-            ] = -np.inf
+            seen = person.films.crowd_rows
+            scores[np.isin(catalogue.films.crowd_rows, seen)] = -np.inf
             top = np.argsort(-scores, kind="stable")[:k]
             is_hit = np.isin(top, places[is_liked][own]) & np.isfinite(scores[top])
             hits.append(np.pad(is_hit, (0, k - len(top))))
@@ -204,9 +203,8 @@ class FilmRecommender(TableInputMixin, BaseEstimator):
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the NDCG at 10 of people's lists, against their ratings in X."""
         table = as_frame(X)
-        return mean_ndcg(
-            *self.hits(table[check_weights(sample_weight, len(table)) > 0])
-        )
+        weights = check_weights(sample_weight, len(table))
+        return mean_ndcg(*self.hits(table[weights > 0]))
 
     def _prepared(self, films: pd.DataFrame) -> Catalogue:
         catalogue = self.reader_.catalogue(films)
@@ -253,13 +251,10 @@ class FilmRecommender(TableInputMixin, BaseEstimator):
     ) -> Iterator[tuple[Any, Person, Floats]]:
         """Yield each person's rows of the table, the person, and each film's score."""
         codes, users = pd.factorize(table["user"], use_na_sentinel=False)
-        people = (
-            self._person(self.histories_.of(n)) for n in self.users_.get_indexer(users)
-        )
+        histories = map(self.histories_.of, self.users_.get_indexer(users))
+        scored = read_signals(self.crowd_, map(self._person, histories), catalogue)
         rows = pd.Series(codes).groupby(codes).indices
-        for code, (person, signals) in enumerate(
-            read_signals(self.crowd_, people, catalogue)
-        ):
+        for code, (person, signals) in enumerate(scored):
             yield rows[code], person, self.rankers_.scores(signals)
 
 
@@ -270,8 +265,8 @@ def mean_ndcg(hits: NDArray[np.bool_], n_liked: NDArray[np.intp]) -> float:
     return float(np.mean(hits @ gains / best))
 
 
-def _with_users(table: pd.DataFrame) -> pd.DataFrame:
-    if "user" not in table:
+def _with_users(X: Any) -> pd.DataFrame:
+    if "user" not in (table := as_frame(X)):
         raise ValueError(
             "Each row must name a 'user' from the training ratings. To rank films for "
             "anyone else, use recommend(model, films, seen=their_ratings)."
