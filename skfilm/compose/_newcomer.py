@@ -23,6 +23,7 @@ from skfilm.compose._signals import read_signals
 from skfilm.table._histories import times_of
 from skfilm.table._matching import film_labels, watched_films
 from skfilm.table._rating_columns import check_one_person, is_described
+from skfilm.table._time import listed_year
 from skfilm.table._validation import as_numbers
 
 # With this many ratings, a film's likeness to others by its audience counts for half.
@@ -40,7 +41,13 @@ def rank_for(
     check_one_person(seen)
     own, times, ratings = _oldest_first(seen)
     candidates = catalogue.names.candidates(own)
+    films, counts = catalogue.films, crowd.counts_of(catalogue.films)
+    fame = np.log1p(counts) if np.isnan(films.log_votes).all() else films.log_votes
     listed = catalogue.names.settle(candidates)
+    # Someone who types "Heat" with no year means the famous one.
+    for row in np.flatnonzero((listed < 0) & np.isnan(listed_year(own))):
+        if tied := candidates[row]:
+            listed[row] = tied[np.nan_to_num(fame[tied]).argmax()]
     is_listed, others = listed >= 0, own[listed < 0]
     crowd_rows = reader.names.positions(others)
     is_known = is_listed.any() or (crowd_rows >= 0).any()
@@ -50,7 +57,6 @@ def rank_for(
             "is among the crowd's or those to choose from. Read their export with a "
             "catalogue that holds them: read_ratings(path, catalogue=...)."
         )
-    films = catalogue.films
     own_films = gather(
         (films.take(listed[is_listed]), is_listed),
         (reader.read(others, crowd_rows, skip_bare=True), ~is_listed),
@@ -66,7 +72,6 @@ def rank_for(
     person = Person(own_films, scores, times, np.ones(len(own)))
     ((_, signals),) = read_signals(crowd, [person], catalogue)
     expected = signals["expected_score"]
-    has_votes = not np.isnan(films.log_votes).all()
     alike = partial(_similarity, crowd)
     return Ranking(
         films=films.cells,
@@ -74,7 +79,7 @@ def rank_for(
         predicted_ratings=scale.ratings(expected)
         if is_rated.any()
         else expected * np.nan,
-        fame=films.log_votes if has_votes else signals["crowd_fame"],
+        fame=fame,
         is_seen=is_seen,
         is_known=catalogue.is_known,
         own_films=own_films.cells.assign(title=film_labels(own, own_films.cells)),

@@ -47,14 +47,14 @@ class Rankers:
 
     def scores(self, signals: Signals) -> Floats:
         """Return each film's score, by the classifier for what is known of it."""
-        in_crowd, is_public = signals["crowd_fame"] > 0, _is_public(signals)
-        scores = np.empty(len(in_crowd))
-        for kind, (names, ranker) in self.fits.items():
-            if len(
-                rows := np.flatnonzero((in_crowd == kind[0]) & (is_public == kind[1]))
-            ):
+        # The crowd speaks for a film as far as it knows the person's films too.
+        trust = (signals["crowd_fame"] > 0) * signals["share_in_crowd"]
+        has_public, scores = _is_public(signals), np.zeros(len(trust))
+        for (in_crowd, is_public), (names, ranker) in self.fits.items():
+            weights = (trust if in_crowd else 1 - trust) * (has_public == is_public)
+            if len(rows := np.flatnonzero(weights)):
                 X = np.array([signals[name][rows] for name in names], dtype=float).T
-                scores[rows] = _log_odds(ranker, X)
+                scores[rows] += weights[rows] * _log_odds(ranker, X)
         disappointment = np.maximum(-signals["expected_score"], 0)
         return (
             scores

@@ -32,8 +32,9 @@ def read_signals(
 ) -> Iterator[tuple[Person, Signals]]:
     """Yield each person, with the signals of every film. An unknown one is NaN.
 
-    A name starts with what the signal needs: ``crowd``, ``public``, or ``film``. The
-    last, ``expected_score``, is the standard score that the person should give.
+    A name starts with what the signal needs: ``crowd``, ``public``, or ``film``. Two
+    more are not for learning: ``share_in_crowd``, of the person's films, and
+    ``expected_score``, the standard score that they should give.
     """
     people = iter(people)
     while batch := list(islice(people, _PEOPLE_A_BATCH)):
@@ -87,6 +88,9 @@ def _signals(
             f"film_{name}": v
             for name, v in zip(index.branches, overlaps.T, strict=True)
         },
+        "share_in_crowd": np.full(
+            len(counts), np.nan_to_num(_mean(own_counts > 0, habits))
+        ),
         "expected_score": standings - usual_standing + taste,
     }
 

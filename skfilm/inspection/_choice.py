@@ -15,9 +15,9 @@ from skfilm.table._validation import as_amounts, as_column_names
 # Variety and novelty choose among so many of the best films, so no pick is a poor one.
 SHORTLIST = 300
 # What a setting of 1 takes off a score, in the shortlist's standard deviations: for
-# being the same as a higher pick, and for each standard deviation of fame. Chosen by
+# being the same as a higher pick, and for being the most famous. Chosen by
 # reading MovieLens people's lists.
-_COST_OF_SAMENESS, _COST_OF_FAME = 6.0, 3.0
+_COST_OF_SAMENESS, _COST_OF_FAME = 6.0, 10.0
 
 
 def passes_filters(
@@ -53,10 +53,9 @@ def rerank(
             raise ValueError(
                 "novelty needs the films' 'votes', to tell the famous ones."
             )
-        # A film with no votes yet counts as the least famous.
-        fame = ranking.fame[best]
-        fame = np.nan_to_num(fame, nan=np.nanmin(fame, initial=np.nanmax(ranking.fame)))
-        worth -= novelty * _COST_OF_FAME * _standard(fame)
+        # By rank, so that the most obscure film isn't first whatever its score.
+        fame = pd.Series(ranking.fame[best]).rank(pct=True).fillna(0.5).to_numpy()
+        worth -= novelty * _COST_OF_FAME * fame
     if variety:
         similarity = np.minimum(np.add(*ranking.similarity(best)), 1)
         order = _greedy_order(worth, variety * _COST_OF_SAMENESS * similarity)

@@ -127,6 +127,22 @@ def test_someone_with_no_films_gets_well_known_ones(model):
     assert FILMS["votes"][picks.index].median() > FILMS["votes"].quantile(0.75)
 
 
+def test_a_title_with_no_year_is_the_famous_film_of_that_name(model):
+    films = NEW.assign(title=["Twin", "Twin", *NEW["title"][2:]], directors="Bo Ek")
+    films.loc[films.index[1:3], ["directors", "votes"]] = "Ann Lee", 1e7
+    picks = recommend(model, films.assign(collection=None), 60, seen=["Twin"])
+    assert picks["reason"][films.index[2]] == "Directed by Ann Lee, like Twin"
+    assert "Twin" not in picks["title"].tolist()
+
+
+def test_someone_whose_films_are_all_new_is_still_offered_the_crowds(model):
+    own = NEW[of_genre(NEW, "Horror")].assign(year=2005)
+    picks = FILMS.loc[recommend(model, FILMS, seen=own).index]
+    assert (
+        of_genre(picks, "Horror") & picks["imdb_id"].isin(CROWD["imdb_id"])
+    ).sum() >= 5
+
+
 def test_watched_films_are_left_out_and_unknown_ones_listed(model):
     own = pd.concat([fan_of("Horror"), pd.DataFrame({"title": ["Home Video"]})])
     best = recommend(model, FILMS, 1, seen=own)
