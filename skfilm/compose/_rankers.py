@@ -35,6 +35,9 @@ class Rankers:
         signals = {name: np.concatenate([p[name] for p in parts]) for name in parts[0]}
         is_liked, weights = map(np.concatenate, others)
         known = [name for name, values in signals.items() if not np.isnan(values).all()]
+        self._ranges = {
+            n: (np.nanmin(signals[n]), np.nanmax(signals[n])) for n in known
+        }
         self.fits: dict[tuple[bool, ...], tuple[list[str], Any]] = {}
         fitted: dict[tuple[str, ...], Any] = {}
         for in_crowd, is_public in product([True, False], repeat=2):
@@ -50,10 +53,12 @@ class Rankers:
         # The crowd speaks for a film as far as it knows the person's films too.
         trust = (signals["crowd_fame"] > 0) * signals["share_in_crowd"]
         has_public, scores = _is_public(signals), np.zeros(len(trust))
+        # A signal that hardly varied, as in a crowd of one genre, has a wild slope.
+        within = {n: signals[n].clip(*ends) for n, ends in self._ranges.items()}
         for (in_crowd, is_public), (names, ranker) in self.fits.items():
             weights = (trust if in_crowd else 1 - trust) * (has_public == is_public)
             if len(rows := np.flatnonzero(weights)):
-                X = np.array([signals[name][rows] for name in names], dtype=float).T
+                X = np.array([within[name][rows] for name in names], dtype=float).T
                 scores[rows] += weights[rows] * _log_odds(ranker, X)
         disappointment = np.maximum(-signals["expected_score"], 0)
         return (

@@ -53,7 +53,7 @@ class FilmIndex:
         """Return the catalogue rows that each film matches best."""
         ids = _texts(films, "imdb_id")
         found = [self._by_id.get(imdb_id, []) if imdb_id else [] for imdb_id in ids]
-        if all(found) or (all(ids) and self._has_id.all()):
+        if all(found) or not self._ids or (all(ids) and self._has_id.all()):
             return found
         years = _years(films) if self._years.any() else np.zeros(len(films), int)
         named = list(zip(ids, _texts(films, "title"), years.tolist(), strict=True))

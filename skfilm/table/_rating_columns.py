@@ -17,7 +17,9 @@ RATING_COLUMNS = ("user", "user_rating", "rated_on")
 _NO_DESCRIPTION = [*IDENTITY_COLUMNS, *RATING_COLUMNS, "year", "release_date", "sequel"]
 
 
-class RatingColumns(TableInputMixin, TransformerMixin, BaseEstimator):
+class RatingColumns(
+    TableInputMixin, TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
+):
     """Check a table of many people's ratings, and put its own columns in one form.
 
     ``user_rating`` becomes a number, and ``rated_on`` the seconds since 1970. The
@@ -56,6 +58,10 @@ class RatingColumns(TableInputMixin, TransformerMixin, BaseEstimator):
         return table.assign(
             **{c: read(table[c]) for c, read in readers.items() if c in table}
         )
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Change nothing: the output is a pandas frame, with whatever columns X has."""
+        return self
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """Return the columns seen in `fit`."""

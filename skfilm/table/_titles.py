@@ -11,8 +11,8 @@ from skfilm.table._names import name_key
 
 _ARTICLES = r"the|an?|el|l[aeo]s?|l['’]|una?|une|il|der|die|das"
 _MOVED_ARTICLE = re.compile(rf"(.+), ?({_ARTICLES})\s*", re.IGNORECASE)
-_BRACKETED = re.compile(r"(?: or)?\s\((?:a\.?k\.?a\.? )?([^()]+)\)(?=\s*(?:\(|$))")
-_SUBTITLE = re.compile(r"\s*:\s+|\s+[-–—]+\s+|,? or:? ")
+_BRACKETED = re.compile(r"(?: or)?\s\((?:a\.?k\.?a\.? )?([^()]+)\)(?=\s{0,2}(?:\(|$))")
+_SUBTITLE = re.compile(r":\s|\s[-–—]{1,2}\s|,? or:? ")
 _SERIES_END = re.compile(rf"{_SUBTITLE.pattern}| and the (?=\S+ )")
 _AUTHOR = re.compile(r"(?!The |My )\S+ \S+(?:['’]s|(?<=s)['’]) (.+)")
 _WORD = re.compile(r"[²³]|[^\s\-–—:,./+&²³]+")

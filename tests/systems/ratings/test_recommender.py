@@ -2,7 +2,9 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
+import sklearn
 from sklearn.exceptions import NotFittedError
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -143,6 +145,22 @@ def test_someone_whose_films_are_all_new_is_still_offered_the_crowds(model):
     ).sum() >= 5
 
 
+def test_a_crowd_of_one_genre_does_not_exalt_the_others():
+    films = OLD[:43][["title"]].assign(genres=["Drama"] * 40 + ["Crime", "War", ""])
+    rng = np.random.default_rng(0)
+    rows = [
+        (n, at) for n in range(30) for at in range(n % 2, 40, 2) if rng.random() < 0.6
+    ]
+    crowd = pd.DataFrame(rows, columns=["user", "at"]).join(films, on="at")
+    model = make_recommender().fit(
+        crowd.assign(user_rating=rng.integers(7, 11, len(rows)))
+    )
+    picks = recommend(
+        model, films, 6, seen=films.iloc[[1, 3]].assign(user_rating=[10, 9])
+    )
+    assert set(picks.index) < set(range(1, 40, 2))
+
+
 def test_watched_films_are_left_out_and_unknown_ones_listed(model):
     own = pd.concat([fan_of("Horror"), pd.DataFrame({"title": ["Home Video"]})])
     best = recommend(model, FILMS, 1, seen=own)
@@ -238,6 +256,13 @@ def test_one_film_is_one_film_with_or_without_its_id(small):
         title=FEW["title"].mask(is_even, FEW["title"].str.upper()),
     )
     assert len(make_recommender().fit(mixed)[-1].films_) == len(small[-1].films_)
+
+
+def test_set_output_changes_no_list(small):
+    with sklearn.config_context(transform_output="pandas"):
+        model = make_recommender().set_output(transform="polars").fit(FEW)
+        picks = recommend(model, pl.from_pandas(FILMS), seen=fan_of("Horror"))
+    pd.testing.assert_frame_equal(picks, recommend(small, FILMS, seen=fan_of("Horror")))
 
 
 def test_undated_ratings_in_stars_work():
