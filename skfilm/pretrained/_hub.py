@@ -66,8 +66,8 @@ class ModelFiles:
         """Return a file that the model must have. A damaged download is done again."""
         if not self.has(name):
             raise FileNotFoundError(
-                f"The model {self.name!r} has no {name}. {self._parameter}= needs a "
-                f"model with {', '.join(self._usual)}."
+                f"The model {self.name!r} has no {name}. Copy each of "
+                f"{', '.join(self._usual)} that the original has."
             )
         if self._is_on_hub and not _is_whole(self.folder / name):
             self._download(name)
@@ -148,9 +148,9 @@ class ModelFiles:
             raise OSError(
                 f"Could not download {wanted} of the model {self.name!r}, and no "
                 "folder has that name. Check the name, the network and the disk. "
-                f"To work offline, copy {', '.join(self._usual)} from "
-                f"https://huggingface.co/{self.name}/tree/main into a folder, and pass "
-                f"{self._parameter}='path/to/folder'."
+                f"To work offline, copy {', '.join(self._usual)} (those that it has) "
+                f"from https://huggingface.co/{self.name}/tree/main into a folder, and "
+                f"pass {self._parameter}='path/to/folder'."
             ) from error
 
 

@@ -40,7 +40,13 @@ class Network:
     def run(self, **inputs: np.ndarray) -> np.ndarray:
         """Return the first output for one row. Inputs that it lacks are left out."""
         session = self._session
-        feed = {each.name: inputs[each.name][None] for each in session.get_inputs()}
+        names = [each.name for each in session.get_inputs()]
+        if unknown := [name for name in names if name not in inputs]:
+            raise ValueError(
+                f"The ONNX model takes {unknown}, but can be given {list(inputs)}. "
+                "Export its encoder alone, for feature extraction."
+            )
+        feed = {name: inputs[name][None] for name in names}
         return session.run([session.get_outputs()[0].name], feed)[0][0]
 
     @cached_property

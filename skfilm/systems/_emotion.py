@@ -12,6 +12,7 @@ from skfilm.image._weights import Backbone, is_siglip
 from skfilm.learners._few_shot import FewShotClassifier
 from skfilm.learners._kernel_ridge import KernelRidgeClassifier
 from skfilm.systems._emotion_prompts import EMOTIONS, TEMPLATES
+from skfilm.text._prompts import as_label_texts
 from skfilm.text._sentence import SentenceEncoder
 
 
@@ -137,8 +138,9 @@ def load_emotion_classifier(
             "a SigLIP model's config.json, model.safetensors and tokenizer files."
         )
     model = make_emotion_classifier(backbone=backbone, memory=memory, verbose=verbose)
-    names = model["model"].fit_names(list(EMOTIONS) if labels is None else labels)
+    labels = as_label_texts(list(EMOTIONS) if labels is None else labels)
     model["features"].fit([None])
+    names = model["model"].fit_names(labels)
     model["normalize"].fit(names.coef_)
     # The last steps know no columns by name, whatever the global setting for frames.
     return model.set_output(transform="default")

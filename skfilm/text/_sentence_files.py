@@ -22,13 +22,12 @@ from skfilm.text._sentence_model import SentenceModel, SentenceSettings
 
 _WEIGHTS = "model.safetensors"
 _EXPORTS = ("onnx/model.onnx", "model.onnx")
-_USUAL_FILES = (
-    *SIGLIP_FILES,
-    "modules.json",
+_SENTENCE_FILES = (
     "sentence_bert_config.json",
     "config_sentence_transformers.json",
     "1_Pooling/config.json",
 )
+_USUAL_FILES = (*SIGLIP_FILES, "modules.json", *_SENTENCE_FILES)
 # Before sentence-transformers 5.4 a pooling was a flag, such as pooling_mode_cls_token.
 _POOLING_OF_FLAG = {"mean_tokens": "mean", "cls_token": "cls"}
 # These number their positions from 2.
@@ -66,6 +65,9 @@ def _siglip_settings(files: ModelFiles, config: dict[str, Any]) -> SentenceSetti
 
 
 def _settings(files: ModelFiles, config: dict[str, Any]) -> SentenceSettings:
+    # Without the list of modules, a sentence model would silently lose its scaling.
+    if not files.has("modules.json") and any(map(files.has, _SENTENCE_FILES)):
+        files.path("modules.json")
     modules = {
         module["type"].rpartition(".")[2]: module.get("path", "")
         for module in files.settings("modules.json")
@@ -145,4 +147,6 @@ def _build(
     else:
         model = bert(config, read_weights(file))
     tokenizer = (folder / "tokenizer.json").read_text(encoding="utf-8")
-    return SentenceModel(Network(model, precision), tokenizer, settings)
+    built = SentenceModel(Network(model, precision), tokenizer, settings)
+    built.encode("a")  # So that fit, not transform, meets an export that can't run.
+    return built

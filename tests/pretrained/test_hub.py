@@ -148,6 +148,9 @@ def test_a_folder_that_is_absent_incomplete_or_damaged(tmp_path):
     weights.unlink()
     with pytest.raises(FileNotFoundError, match=r"has no model\.safetensors"):
         fit()
+    (weights.parent / "modules.json").unlink()
+    with pytest.raises(FileNotFoundError, match=r"has no modules\.json"):
+        fit()
     shutil.rmtree(weights.parent)
     with pytest.raises(FileNotFoundError, match="is not a folder"):
         fit()

@@ -171,8 +171,8 @@ def test_another_architecture_runs_from_its_export(folder, tmp_path):
     np.testing.assert_allclose(exact(tmp_path), exact(folder), atol=1e-6)
 
 
-def test_siglips_text_tower_ignores_case(tmp_path):
-    spy, loud, love = exact(write_tiny_siglip(tmp_path), ["a spy", "A SPY", "love"])
+def test_siglips_text_tower_ignores_case_and_punctuation(tmp_path):
+    spy, loud, love = exact(write_tiny_siglip(tmp_path), ["a spy", "A <SPY>", "love"])
     np.testing.assert_array_equal(spy, loud)
     assert not np.allclose(spy, love, atol=1e-3)
 

@@ -97,7 +97,10 @@ def write_tiny_siglip(folder):
             "vision_config": _SHAPE | {"image_size": 16},
         },
         "tokenizer.json": _TOKENIZER,
-        "tokenizer_config.json": {"pad_token": "[SEP]"},
+        "tokenizer_config.json": {
+            "pad_token": "[SEP]",
+            "tokenizer_class": "SiglipTokenizer",
+        },
     }
     return _write(folder, files, weights)
 
