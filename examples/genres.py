@@ -94,7 +94,7 @@ def show(tagged: pd.DataFrame, listed: Iterable[list[str]] = ()) -> None:
         chances = zip(film["genres"], film["genre_probabilities"], strict=True)
         genres = ", ".join(f"{genre} {chance:.0%}" for genre, chance in chances)
         name = str(film.get("title", film.get("synopsis", "A film")))
-        print(f"  {name[:50]}: {genres}{note}")
+        print(f"  {name[:50]}: {genres or 'none of the labels'}{note}")
 
 
 def tag_untrained(films: pd.DataFrame, options: argparse.Namespace) -> pd.DataFrame:

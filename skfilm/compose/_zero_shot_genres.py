@@ -20,7 +20,7 @@ from skfilm.table._genre_matrix import as_genre_matrices
 from skfilm.table._names import name_key
 from skfilm.table._validation import TableInputMixin, as_frame
 from skfilm.table._words import as_texts
-from skfilm.text._prompts import as_label_texts, fill_templates
+from skfilm.text._prompts import as_label_texts
 from skfilm.text._sentence import SentenceEncoder
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -31,8 +31,8 @@ _SLOPE, _OFFSET = 9, -0.5
 # The cut-off for a genre of one film in five, and how it falls with the share: the best
 # mean of micro and macro F1 on those films.
 _CUTOFF, _CUTOFF_POWER = 0.28, 0.25
+_NAME_WEIGHT = 0.7  # On those films, the slope for bare names over that for plots.
 _UNKNOWN_SHARE = 0.07  # The median of the known ones.
-_TEMPLATES = ("{} film", "A film about {}.", "A story of {}.")
 # Brackets mostly hold actors' names, which crowd out the plot.
 _BRACKETS = re.compile(r"\s?[(（][^()（）]*[)）]")
 _WORD_FOR_FILM = re.compile(r"(?<=.)(films?|movies?|片)$")
@@ -96,11 +96,13 @@ class ZeroShotGenreClassifier(TableInputMixin, ClassifierMixin, BaseEstimator):
         for label, own in given.items():
             known = _find_genre(label)
             if texts := own or known.get("descriptions"):
-                directions.append(self._encode(texts).mean(axis=0) - self.centre_)
+                directions.append(
+                    _unit(self._encode(texts).mean(axis=0) - self.centre_)
+                )
             else:
-                directions.append(self._by_name([label]) - self._by_name(genres))
+                directions.append(_NAME_WEIGHT * _unit(self._by_name(label)))
             shares.append(known.get("share", _UNKNOWN_SHARE))
-        self.directions_, self.shares_ = normalize(directions), np.array(shares)
+        self.directions_, self.shares_ = np.array(directions), np.array(shares)
         self.thresholds_ = _CUTOFF * (self.shares_ / 0.2) ** _CUTOFF_POWER
         self.classes_ = np.array(list(given), dtype=object)
         return self
@@ -117,11 +119,15 @@ class ZeroShotGenreClassifier(TableInputMixin, ClassifierMixin, BaseEstimator):
         return chances
 
     def predict(self, X: Any) -> np.ndarray:
-        """Return an indicator matrix. Of two or more labels, each film gets some."""
+        """Return an indicator matrix, films by labels.
+
+        A film that reaches no cut-off gets its nearest label, if it is halfway there or
+        the labels' shares add up to 1. With a few rare labels, most films have none.
+        """
         margins = self.predict_proba(X) / self.thresholds_
-        chosen = margins >= 1
-        if len(self.classes_) > 1:
-            chosen[np.arange(len(chosen)), margins.argmax(axis=1)] = True
+        is_nearest = np.arange(len(self.classes_)) == margins.argmax(axis=1)[:, None]
+        least = 0 if self.shares_.sum() >= 1 else 0.5
+        chosen = (margins >= 1) | (is_nearest & (margins >= least))
         return chosen.astype(np.int64)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -141,9 +147,14 @@ class ZeroShotGenreClassifier(TableInputMixin, ClassifierMixin, BaseEstimator):
         vectors = normalize(self.text_encoder_.transform(texts))
         return vectors.toarray() if hasattr(vectors, "toarray") else vectors
 
-    def _by_name(self, labels: Iterable[str]) -> np.ndarray:
-        prompts = [text for name in labels for text in fill_templates(_TEMPLATES, name)]
-        return self._encode(prompts).mean(axis=0)
+    def _by_name(self, label: str) -> np.ndarray:
+        """Return a name's vector, less what it shares with all names and all plots."""
+        # A sentence round the name would blur one that is not in its language.
+        vectors = self._encode([label.replace("_", " "), *_genres()])
+        shared = np.linalg.qr(
+            np.column_stack([vectors[1:].mean(axis=0), self.centre_])
+        ).Q
+        return vectors[0] - shared @ (shared.T @ vectors[0])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -151,6 +162,10 @@ class ZeroShotGenreClassifier(TableInputMixin, ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_class = False
         tags.target_tags.required = False
         return tags
+
+
+def _unit(vector: np.ndarray) -> np.ndarray:
+    return normalize([vector])[0]
 
 
 @cache

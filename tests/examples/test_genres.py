@@ -36,9 +36,9 @@ def test_a_file_without_genres_is_tagged_untrained(run, tmp_path):
 
 def test_one_synopsis(run_example, tmp_path):
     model = write_tiny_model(tmp_path / "model")
-    labels = ["--labels", "spy", "love"]
+    labels = ["--labels", "Drama", "Comedy", "Horror"]
     result = run_example("genres.py", "--synopsis", "a spy", "--model", model, *labels)
-    assert re.match(r"  a spy: (spy|love) \d+%", result.stdout)
+    assert re.match(r"  a spy: (Drama|Comedy|Horror) \d+%", result.stdout)
 
 
 def test_a_file_with_nothing_to_go_by_gets_a_plain_error(run):
