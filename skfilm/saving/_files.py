@@ -111,9 +111,7 @@ def load(path: str | os.PathLike[str]) -> Any:
     path = Path(path).expanduser()
     with path.open("rb") as file:
         if file.read(2) != b"PK":
-            from skfilm.saving._migrations import load_joblib
-
-            return load_joblib(path)
+            return _load_joblib(path)
         try:
             archive = zipfile.ZipFile(file)
             # Checked first, as a damaged pickle may load, and predict nonsense.
@@ -130,7 +128,7 @@ def load(path: str | os.PathLike[str]) -> Any:
             OSError,
             RuntimeError,
         ) as error:
-            raise damaged(path, error) from error
+            raise _damaged(path, error) from error
         if is_newer:
             raise ValueError(
                 f"{path} is in format {manifest['format']}, from skfilm "
@@ -148,8 +146,23 @@ def load(path: str | os.PathLike[str]) -> Any:
             ) from error
 
 
-def damaged(path: Path, cause: Exception) -> ValueError:
-    """Return the error for a file that can't be read."""
+def _load_joblib(path: Path) -> Any:
+    from skfilm.saving._joblib import read_joblib  # It imports most of skfilm.
+
+    try:
+        model, finish = read_joblib(path)
+    except (ImportError, AttributeError) as error:
+        raise ValueError(
+            f"{path} holds something that can't be found here ({error}). Install its "
+            "library, or define your own classes first. Otherwise the file is damaged."
+        ) from error
+    except Exception as error:  # A broken pickle can raise anything.
+        raise _damaged(path, error) from error
+    finish()
+    return model
+
+
+def _damaged(path: Path, cause: Exception) -> ValueError:
     return ValueError(
         f"{path} is damaged or cut off, or is not a saved model ({cause!r:.120}). "
         "Copy it again, or refit the model."

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -62,6 +63,14 @@ class KnownNames:
             for key, name in self.spellings.items()
             if key not in aliases and name not in self._strays
         }
+
+    @classmethod
+    def from_spellings(cls, column: str, names: Iterable[str]) -> Self:
+        """Return a column that knows just these names, each as it is."""
+        known = cls(pd.Series([], name=column, dtype=object), {}, match_short=False)
+        known.spellings = {name_key(name): name for name in names}
+        known._settled = set(known.spellings.values())
+        return known
 
     def respell(self, cells: pd.Series) -> tuple[Credits, dict[str, str]]:
         """Return a column in the training spellings, and the guesses made."""

@@ -27,8 +27,8 @@ class OwnColumns(TableInputMixin, TransformerMixin, BaseEstimator):
     """Encode any columns: numbers or dates with blanks, categories, or lists.
 
     A number or a date becomes its rank among the training films, from -1 to 1, so that
-    its unit and its outliers don't matter; a blank is 0, and is flagged. Categories and
-    lists become an indicator for each common label, whatever its case or punctuation.
+    its unit and its outliers don't matter. Categories and lists become an indicator
+    for each common label, whatever its case or punctuation. A blank is 0, and flagged.
     ``include=`` on a system adds this step.
 
     Parameters
@@ -49,10 +49,10 @@ class OwnColumns(TableInputMixin, TransformerMixin, BaseEstimator):
     >>> from skfilm import OwnColumns
     >>> films = pd.DataFrame({"screens": [10, None, 4000], "tags": ["a|b", "A", None]})
     >>> OwnColumns(2).set_output(transform="pandas").fit_transform(films)
-       screens  screens_blank  tags_a
-    0     -0.5            0.0     1.0
-    1      0.0            1.0     1.0
-    2      0.5            0.0     0.0
+       screens  screens_is_blank  tags_a  tags_is_blank
+    0     -0.5               0.0     1.0            0.0
+    1      0.0               1.0     1.0            0.0
+    2      0.5               0.0     0.0            1.0
     """
 
     def __init__(self, min_frequency: float = 3, *, max_labels: int = 50) -> None:
@@ -78,18 +78,20 @@ class OwnColumns(TableInputMixin, TransformerMixin, BaseEstimator):
                 ranks = np.interp(values, encoder.values, encoder.ranks)
                 blocks += [np.where(is_blank, 0, ranks), is_blank]
             else:
-                blocks.append(encoder.transform(_keys(films[name])))
+                labels = _keys(films[name])
+                blocks += [encoder.transform(labels), [not cell for cell in labels]]
         return np.column_stack(blocks).astype(float)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        """Return names like ``screens``, ``screens_blank`` and ``keywords_heist``."""
+        """Return names like ``screens``, ``screens_is_blank`` and ``keywords_heist``."""
         check_is_fitted(self)
         names = []
         for name, encoder in self.encoders_.items():
             if isinstance(encoder, _Ranks):
-                names += [f"{name}", f"{name}_blank"]
+                names.append(f"{name}")
             else:
                 names += [f"{name}_{label}" for label in encoder.classes_]
+            names.append(f"{name}_is_blank")
         return np.array(names, dtype=object)
 
     def _fit_column(self, cells: pd.Series) -> Any:

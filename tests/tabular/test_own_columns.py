@@ -29,7 +29,11 @@ def test_numbers_and_dates_become_ranks_with_flagged_blanks(train, test):
 
 def test_categories_and_lists_match_whatever_their_case():
     features = encode(["Heist|Spy", ["heist"], None], ["SPY", "unseen"])
-    assert features.to_dict("list") == {"x_heist": [0, 0], "x_spy": [1, 0]}
+    assert features.to_dict("list") == {
+        "x_heist": [0, 0],
+        "x_spy": [1, 0],
+        "x_is_blank": [0, 0],
+    }
 
 
 def test_text_among_numbers_is_named():
