@@ -182,18 +182,21 @@ def options(task: Task) -> None:
 
 
 def personal(task: Task) -> None:
-    """Rank by the personal regressor's predicted rating, for every fifth person."""
+    """Compare with the personal regressor, for every fifth person."""
     task.liked = dict(list(task.liked.items())[::5])
-    lists = {}
+    model, lists, errors = make_recommender().fit(task.train), {}, []
     for user in task.liked:
-        own = task.train[task.train["user"] == user]
-        scores = (
-            make_personal_regressor().fit(own, own["user_rating"]).predict(task.films)
-        )
+        own, later = (part[part["user"] == user] for part in (task.train, task.test))
+        person = make_personal_regressor().fit(own, own["user_rating"])
+        scores = person.predict(task.films)
+        picks = recommend(model, task.films.loc[later["row"]], len(later), own)
+        both = np.c_[picks["predicted_rating"][later["row"]], scores[later["row"]]]
+        errors.append(both - later[["user_rating"]].to_numpy())
         scores[own["row"]] = -np.inf
         lists[user] = np.argsort(-scores)[:10]
-    ours = task.lists(make_recommender().fit(task.train), task.films, task.train)
+    ours = task.lists(model, task.films, task.train)
     report(task, {"make_recommender": ours, "make_personal_regressor": lists})
+    print("RMSE in stars:", np.sqrt(np.mean(np.vstack(errors) ** 2, axis=0)) / 2)
 
 
 def hidden(task: Task) -> None:

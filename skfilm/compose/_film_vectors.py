@@ -7,7 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-Floats = NDArray[np.floating]
+# Of either precision: the crowd's arrays are float32, to halve their memory.
+Floats = NDArray[Any]
 
 
 class FilmVectors(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from skfilm.compose._catalogue import Catalogue
@@ -40,9 +41,40 @@ def rank_for(
     """Match a person's films to the catalogue's and the crowd's, and score the rest."""
     check_one_person(seen)
     own, times, ratings = _oldest_first(seen)
-    candidates = catalogue.names.candidates(own)
     films, counts = catalogue.films, crowd.counts_of(catalogue.films)
     fame = np.log1p(counts) if np.isnan(films.log_votes).all() else films.log_votes
+    own_films, is_seen, unmatched = _match(own, catalogue, reader, fame)
+
+    scores, is_rated = np.zeros(len(own)), ~np.isnan(ratings)
+    if is_rated.any():
+        scale = RatingScale(ratings[is_rated])
+        scores[is_rated] = scale.scores(ratings[is_rated])
+    person = Person(own_films, scores, times, np.ones(len(own)))
+    ((_, signals),) = read_signals(crowd, [person], catalogue)
+    predicted = np.full(len(fame), np.nan)
+    if is_rated.any():
+        predicted = scale.ratings(signals["expected_score"])
+    alike = partial(_similarity, crowd)
+    return Ranking(
+        films=films.cells,
+        scores=rankers.scores(signals),
+        predicted_ratings=predicted,
+        fame=fame,
+        is_seen=is_seen,
+        is_known=catalogue.is_known,
+        own_films=own_films.cells.assign(title=film_labels(own, own_films.cells)),
+        own_ratings=ratings,
+        similarity=lambda rows: alike(films.take(rows), films.take(rows)),
+        resemblance=lambda rows, own: alike(films.take(rows), own_films.take(own)),
+        unmatched=tuple(unmatched),
+    )
+
+
+def _match(
+    own: pd.DataFrame, catalogue: Catalogue, reader: FilmReader, fame: Floats
+) -> tuple[FilmVectors, NDArray[np.bool_], list[str]]:
+    """Return the person's films, which of the catalogue's they are, and the rest."""
+    films, candidates = catalogue.films, catalogue.names.candidates(own)
     listed = catalogue.names.settle(candidates)
     # Someone who types "Heat" with no year means the famous one.
     for row in np.flatnonzero((listed < 0) & np.isnan(listed_year(own))):
@@ -50,11 +82,14 @@ def rank_for(
             listed[row] = tied[np.nan_to_num(fame[tied]).argmax()]
     is_listed, others = listed >= 0, own[listed < 0]
     crowd_rows = reader.names.positions(others)
-    is_known = is_listed.any() or (crowd_rows >= 0).any()
-    if len(own) and not is_known and not is_described(own.filter(reader.inputs)).any():
+    unmatched = film_labels(others[crowd_rows < 0])
+    if (
+        0 < len(own) == len(unmatched)
+        and not is_described(own.filter(reader.inputs)).any()
+    ):
         raise ValueError(
-            f"None of the person's {len(own)} films, such as {film_labels(own)[0]!r}, "
-            "is among the crowd's or those to choose from. Read their export with a "
+            f"None of the person's {len(own)} films, such as {unmatched[0]!r}, is "
+            "among the crowd's or those to choose from. Read their export with a "
             "catalogue that holds them: read_ratings(path, catalogue=...)."
         )
     own_films = gather(
@@ -64,30 +99,7 @@ def rank_for(
     # A title that the catalogue writes otherwise may still be the same crowd film.
     is_seen = np.isin(films.crowd_rows, own_films.crowd_rows) & (films.crowd_rows >= 0)
     is_seen[[at for found in candidates for at in found]] = True
-
-    scores, is_rated = np.zeros(len(own)), ~np.isnan(ratings)
-    if is_rated.any():
-        scale = RatingScale(ratings[is_rated])
-        scores[is_rated] = scale.scores(ratings[is_rated])
-    person = Person(own_films, scores, times, np.ones(len(own)))
-    ((_, signals),) = read_signals(crowd, [person], catalogue)
-    expected = signals["expected_score"]
-    alike = partial(_similarity, crowd)
-    return Ranking(
-        films=films.cells,
-        scores=rankers.scores(signals),
-        predicted_ratings=scale.ratings(expected)
-        if is_rated.any()
-        else expected * np.nan,
-        fame=fame,
-        is_seen=is_seen,
-        is_known=catalogue.is_known,
-        own_films=own_films.cells.assign(title=film_labels(own, own_films.cells)),
-        own_ratings=ratings,
-        similarity=lambda rows: alike(films.take(rows), films.take(rows)),
-        resemblance=lambda rows, own: alike(films.take(rows), own_films.take(own)),
-        unmatched=tuple(film_labels(others[crowd_rows < 0])),
-    )
+    return own_films, is_seen, unmatched
 
 
 def _oldest_first(seen: pd.DataFrame) -> tuple[pd.DataFrame, Floats, Floats]:

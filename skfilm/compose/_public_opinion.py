@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from skfilm.table._cells import parse_lists
+from skfilm.table._slate import with_lists
 
 # At this many votes, a rating counts for half. A judgement, as is the next.
 _FEW_VOTES = 25
@@ -45,7 +45,5 @@ def has_rating(films: pd.DataFrame) -> NDArray[np.bool_]:
 
 
 def _first_languages(films: pd.DataFrame) -> pd.Series:
-    cells = (
-        parse_lists(films["languages"]) if "languages" in films else [[]] * len(films)
-    )
+    cells = with_lists(films.reindex(columns=["languages"]))["languages"].tolist()
     return pd.Series([cell[0] if cell else None for cell in cells], dtype=object)

@@ -80,7 +80,7 @@ def draw_examples(
         for name, v in signals.items()
         if name.startswith("crowd_") and "gap" not in name
     )
-    places = np.empty(len(promise))
+    places = np.empty(len(signals["crowd_fame"]))
     places[np.argsort(-promise)] = np.arange(1, len(places) + 1)
     chances = np.minimum(1, _SURE_EXAMPLES / places)
     is_liked = np.zeros(len(places), dtype=bool)

@@ -40,7 +40,7 @@ def reasons(ranking: Ranking, picks: Rows) -> dict[str, Any]:
             resembles[row] = titles[near].tolist()
             cited = dict(zip(near, own[row * len(near) :], strict=False))
             lines[row] = _line(films[row], cited, titles, audience[row])
-    for row in np.flatnonzero(~ranking.is_known[picks]):
+    for row in np.flatnonzero(~ranking.is_known[picks]).tolist():
         resembles[row], lines[row] = [], "Only its title and year are known"
     return {
         "resembles": np.fromiter(resembles, dtype=object),

@@ -29,7 +29,7 @@ class Histories(NamedTuple):
 
     def of(self, person: int) -> "Histories":
         """Return one person's ratings."""
-        ends = np.searchsorted(self.people, np.int32([person, person + 1]))
+        ends = np.searchsorted(self.people, np.array([person, person + 1], np.int32))
         return self.take(slice(*ends))
 
 

@@ -17,7 +17,7 @@ RATING_COLUMNS = ("user", "user_rating", "rated_on")
 _NO_DESCRIPTION = [*IDENTITY_COLUMNS, *RATING_COLUMNS, "year", "release_date", "sequel"]
 
 
-class RatingColumns(
+class RatingColumns(  # type: ignore[call-arg]
     TableInputMixin, TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
 ):
     """Check a table of many people's ratings, and put its own columns in one form.
