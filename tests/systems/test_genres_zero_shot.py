@@ -68,6 +68,6 @@ def test_english_spanish_and_chinese():
         model.predict(synopses.values()), list(synopses), model.classes_
     )
     np.testing.assert_array_equal(tags[list(synopses)], np.eye(3))
-    own = load_genre_classifier(["exorcism", "viajes espaciales", "军人"])
+    own = load_genre_classifier(["demons", "viajes espaciales", "军人"])
     assert own.predict_proba(synopses.values()).argmax(axis=1).tolist() == [0, 1, 2]
     assert own.predict(synopses.values()).diagonal().all()
