@@ -8,7 +8,6 @@ from numbers import Integral, Real
 from typing import Any, ClassVar, NoReturn, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state, check_scalar
@@ -179,9 +178,10 @@ class KerasEstimator(BatchesMixin, BaseWrapper):
             )
         examples = examples._replace(inputs=self._encode(examples.inputs))
         chunks = partial(self._chunks, examples)
-        logs = train(
+        train(
             model,
             learn,
+            self.history_,
             partial(chunks, examples.training, rng),
             partial(chunks, examples.validation, None)
             if len(examples.validation)
@@ -192,11 +192,7 @@ class KerasEstimator(BatchesMixin, BaseWrapper):
             verbose=self.verbose,
         )
         if stops == "auto":
-            part = None if model is self.model_ else model.name
-            outputs = self._forward(examples.inputs, part, examples.validation)
-            self._shrink(model.layers[-1], examples, outputs)
-        epochs = pd.concat([pd.DataFrame(self.history_), pd.DataFrame(logs)])
-        self.history_ = epochs.to_dict("list")
+            self._shrink(model, examples)
         return self
 
     def _compile(
@@ -223,8 +219,8 @@ class KerasEstimator(BatchesMixin, BaseWrapper):
         applies = self.cv is not None or (self.epochs is None and can_hold_out)
         return "auto" if applies else False
 
-    def _shrink(self, layer: Any, examples: Examples, outputs: np.ndarray) -> None:
-        """Pull the last layer towards the base rate, given the held-out outputs."""
+    def _shrink(self, model: keras.Model, examples: Examples) -> None:
+        """Pull the last layer towards the base rate, if the target has one."""
 
     def _with_class_weights(self, targets: Any, weights: np.ndarray) -> np.ndarray:
         return weights

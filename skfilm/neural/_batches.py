@@ -70,6 +70,10 @@ class BatchesMixin:
         check_is_fitted(self)
         return self._forward(self._encode(self._prepare(X, reset=False)), part)
 
+    def _held_out_outputs(self, model: keras.Model, examples: Examples) -> np.ndarray:
+        part = None if model is self.model_ else model.name
+        return self._forward(examples.inputs, part, examples.validation)
+
     def _forward(
         self, inputs: Any, part: str | None = None, rows: np.ndarray | None = None
     ) -> np.ndarray:

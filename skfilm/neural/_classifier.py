@@ -11,6 +11,7 @@ from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 
+from skfilm.neural._backend import keras
 from skfilm.neural._base import KerasEstimator
 from skfilm.neural._layers import WeightedLabelLoss, dense_layer
 from skfilm.neural._rows import Examples
@@ -140,7 +141,7 @@ class KerasClassifierBase(ClassifierMixin, KerasEstimator):
         activation = "sigmoid" if self.multilabel_ else "softmax"
         return dense_layer(len(self.classes_), seed, self.l2, activation)(features)
 
-    def _shrink(self, layer: Any, examples: Examples, outputs: np.ndarray) -> None:
+    def _shrink(self, model: keras.Model, examples: Examples) -> None:
         if self.multilabel_ and self.class_weight is not None:
             return  # The weights ask for outputs far from the base rates.
         labels = examples.targets
@@ -151,10 +152,8 @@ class KerasClassifierBase(ClassifierMixin, KerasEstimator):
         rates = (examples.weights[rows] @ labels[rows] + 0.5) / (
             examples.weights[rows].sum() + 1
         )
-        labels, weights = (
-            labels[examples.validation],
-            examples.weights[examples.validation],
-        )
+        labels = labels[examples.validation]
+        weights = examples.weights[examples.validation]
 
         def log_likelihood(scores: np.ndarray) -> float:
             if self.multilabel_:
@@ -162,8 +161,9 @@ class KerasClassifierBase(ClassifierMixin, KerasEstimator):
             return weights @ log_softmax(scores, axis=1)[labels]
 
         link = logit if self.multilabel_ else np.log
+        outputs = self._held_out_outputs(model, examples)
         chances = np.clip(outputs, _LEAST_CHANCE, 1 - _LEAST_CHANCE)
-        shrink_output(layer, link(rates), link(chances), log_likelihood)
+        shrink_output(model.layers[-1], link(rates), link(chances), log_likelihood)
 
     def _with_class_weights(
         self, targets: np.ndarray, weights: np.ndarray

@@ -18,11 +18,13 @@ def scale_large_columns(features: Any, matrix: Any, rows: np.ndarray) -> Any:
     if max(matrix.max(), -matrix.min()) <= _LARGEST_PLAIN_SIZE:
         return features
     scaler = StandardScaler(with_mean=False).fit(matrix[rows])
-    is_large = np.hypot(scaler.mean_, np.sqrt(scaler.var_)) > _LARGEST_PLAIN_SIZE
+    deviation = np.sqrt(scaler.var_)
+    is_large = np.hypot(scaler.mean_, deviation) > _LARGEST_PLAIN_SIZE
     if not is_large.any():
         return features
     # A constant column says nothing of its unit but by its size.
-    spread = np.where(scaler.var_ > 0, scaler.scale_, np.abs(scaler.mean_))
+    size = np.abs(scaler.mean_)
+    spread = np.where(deviation > size * np.finfo(np.float32).eps, deviation, size)
     scale = 1 / np.where(is_large, spread, 1)
     offset = np.where(is_large, -scaler.mean_ * scale, 0)
     return keras.layers.Rescaling(scale.tolist(), offset.tolist())(features)

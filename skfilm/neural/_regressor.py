@@ -55,7 +55,7 @@ class KerasRegressorBase(RegressorMixin, KerasEstimator):
     def _output_layer(self, features: Any, examples: Examples, seed: int) -> Any:
         return dense_layer(self.target_scaler_.n_features_in_, seed, self.l2)(features)
 
-    def _shrink(self, layer: Any, examples: Examples, outputs: np.ndarray) -> None:
+    def _shrink(self, model: keras.Model, examples: Examples) -> None:
         if self.loss != "mse":
             return  # Another loss aims at a median or a quantile, not at the mean.
         targets = examples.targets[examples.validation]
@@ -65,7 +65,10 @@ class KerasRegressorBase(RegressorMixin, KerasEstimator):
             squares = weights @ (scores - targets) ** 2 + np.finfo(np.float32).tiny
             return -len(weights) / 2 * np.log(squares).sum()
 
-        shrink_output(layer, np.zeros(targets.shape[1]), outputs, log_likelihood)
+        outputs = self._held_out_outputs(model, examples)
+        shrink_output(
+            model.layers[-1], np.zeros(targets.shape[1]), outputs, log_likelihood
+        )
 
     def _make_loss(self, examples: Examples) -> Any:
         return self.loss

@@ -33,6 +33,7 @@ class Chunk(NamedTuple):
 def train(
     model: keras.Model,
     learn: Callable[[Chunk], float],
+    history: dict[str, list[float]],
     training_chunks: Callable[[], Iterable[Chunk]],
     validation_chunks: Callable[[], Iterable[Chunk]] | None,
     *,
@@ -40,8 +41,8 @@ def train(
     steps: int,
     callbacks: Sequence[keras.callbacks.Callback],
     verbose: bool,
-) -> list[dict[str, float]]:
-    """Train a compiled model, and return the logs of each epoch."""
+) -> None:
+    """Train a compiled model, and add each epoch's logs to ``history``."""
     if not model.optimizer.built:
         model.optimizer.build(model.trainable_variables)
     model.stop_training = False
@@ -50,7 +51,6 @@ def train(
         list(callbacks), model=model, epochs=epochs, steps=steps, verbose=0
     )
     batch_hooks = hooks if _watch_batches(callbacks) else None
-    history = []
     try:
         hooks.on_train_begin()
         progress = trange(epochs, unit="epoch", disable=not verbose)
@@ -64,7 +64,7 @@ def train(
             # logs.
             for callback in callbacks:
                 callback.on_epoch_end(epoch, logs)
-            history.append(logs)
+            _record(history, logs)
             progress.set_postfix(logs, refresh=False)
             if model.stop_training:
                 break
@@ -75,7 +75,6 @@ def train(
         # model.
         for callback in callbacks:
             callback.set_model(None)
-    return history
 
 
 def prediction_function(model: keras.Model) -> Callable[..., Any]:
@@ -189,6 +188,15 @@ def _watch_batches(callbacks: Sequence[keras.callbacks.Callback]) -> bool:
         for callback in callbacks
         for hook in _BATCH_HOOKS
     )
+
+
+def _record(history: dict[str, list[float]], logs: dict[str, float]) -> None:
+    """Add an epoch. What it lacks, or the earlier ones did, is NaN."""
+    n_epochs = len(history.get("loss", ()))
+    for name in history | logs:
+        if name not in history:
+            history[name] = [np.nan] * n_epochs
+        history[name].append(logs.get(name, np.nan))
 
 
 def _check_finite(logs: dict[str, float], epoch: int) -> None:
