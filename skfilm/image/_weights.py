@@ -65,7 +65,7 @@ def find_weights(backbone: Backbone, architectures: Collection[str]) -> Weights 
         return None
     is_name = isinstance(backbone, str)
     if is_name and backbone in architectures:
-        backbone = _HUB_NAMES[backbone]
+        backbone = _HUB_NAMES[str(backbone)]
     elif not isinstance(backbone, os.PathLike) and not (
         is_name and ("/" in backbone or Path(backbone).is_dir())
     ):

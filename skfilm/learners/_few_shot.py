@@ -113,7 +113,7 @@ class FewShotClassifier(ClassifierMixin, BaseEstimator):
         self.coef_ = as_coefficients(read_prompts(self.text_encoder, prompts))
         self.intercept_ = np.zeros(len(self.classes_))
         self.name_weight_, self.n_features_in_ = 1.0, self.coef_.shape[1]
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:

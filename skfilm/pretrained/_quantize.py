@@ -35,7 +35,7 @@ def quantize(model: Any) -> None:
         return onnx.numpy_helper.to_array(floats[name])
 
     opsets = {opset.domain: opset.version for opset in model.opset_import}
-    nodes = []
+    nodes: list[Any] = []
     for node in graph.node:
         if node.op_type == "MatMul" and node.input[1] in matrices:
             nodes.extend(_product(graph, node, take(node.input[1]), opsets[""]))

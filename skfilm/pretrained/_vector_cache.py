@@ -96,7 +96,7 @@ class _Database:
             folder = memory
         else:
             folder = check_memory(memory).location
-        self._path = folder and Path(folder).expanduser() / "vectors.sqlite"
+        self._path = Path(folder, "vectors.sqlite").expanduser() if folder else None
 
     def read(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
         found = {}
