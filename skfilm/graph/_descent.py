@@ -1,180 +1,152 @@
-"""The compiled inner loops of skip-gram."""
+"""The compiled inner loops of skip-gram, whose method `_skip_gram` describes."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from skfilm.graph._kernels import (
-    arithmetic_kernel,
-    kernel,
-    prefetch_row,
-    random_bits,
-    uniform,
+from skfilm.graph._kernels import kernel, random_bits, uniform
+from skfilm.graph._parts import own_cells, own_noise, own_visits
+from skfilm.graph._simd import (
+    BLOCK,
+    filled,
+    load,
+    multiply_add,
+    prefetch,
+    store,
+    total,
 )
-from skfilm.graph._steps import END
 
-# In a pool of 16, a negative meets one stretch of one walk again and again, and learns
-# to avoid just that. Cora lost over a point of accuracy.
+# Negatives come from this many nodes at a time, whose rows stay in the cache. With 48,
+# each meets one stretch of one walk again and again, and Cora loses a point.
 POOL_SIZE = 512
+# The draws before the pool gains a node. At 6, the film graph waits longer for memory.
+DRAWS_PER_NODE = 12
+# A sigmoid's slope is at most 1/4, so a larger move could overshoot.
 MAX_LOGIT_CHANGE = np.float32(4)
+# Like word2vec, look the sigmoid up. Its tails past 8 are under 0.0004.
 MAX_LOGIT, STEPS_PER_LOGIT = np.float32(8), np.float32(64)
 SIGMOID = 1 / (1 + np.exp(-np.linspace(-8, 8, 2 * 8 * 64 + 1, dtype=np.float32)))
 
 
 class Model(NamedTuple):
-    """A row for each node, in each array."""
+    """What is learnt, and how."""
 
-    vectors: np.ndarray
-    contexts: np.ndarray
-    groups: np.ndarray
-    keep_chances: np.ndarray
+    vectors: np.ndarray  # a row for each node, then each part's running mean negative
+    mean_chances: np.ndarray  # each part's running mean of its negatives' sigmoids
+    keep_chances: np.ndarray  # of each node, when walks are thinned
+    noise: np.ndarray  # nodes in random order, each repeated by its share of the noise
+    noise_ratios: np.ndarray  # each node's share of the noise over its share of walks
     window: int
-
-
-class Noise(NamedTuple):
-    """A group's nodes, each repeated by its share of the noise, in random order."""
-
-    group: int
-    nodes: np.ndarray
-    n_shared: int
-    weight_per_pair: float
+    n_parts: int
+    n_shared: int  # the negatives drawn at a visit
+    n_negatives: int  # the negatives that they stand for, for each pair
+    bias: np.float32
+    smoothing: np.float32  # the weight of the latest value in a running mean
 
 
 @kernel
-def train_on_walks(
+def train_part(
     model: Model,
     walks: np.ndarray,
-    seeds: np.ndarray,
-    rates: np.ndarray,
-    group: int,
-    noise: Noise,
-    old_vector: np.ndarray,
+    rates: tuple[float, float],
+    seed: np.uint64,
+    turn: int,
+    part: int,
 ) -> None:
-    """Train on the pairs of a centre in `group` and a context in `noise.group`.
+    """Train on the pairs of these walks that lie inside one part, in one turn.
 
-    `old_vector` is working space, aligned like a row of the model.
+    The learning rate goes from the first of `rates` to the second.
     """
-    length, window = walks.shape[1], model.window
-    nodes = np.empty(length, dtype=np.uint32)
-    centre_positions = np.empty(length, dtype=np.int64)
-    contexts = np.empty(length, dtype=np.uint32)
-    n_contexts_before = np.zeros(length + 1, dtype=np.int64)
-    targets = np.empty(2 * window + noise.n_shared, dtype=np.uint32)
+    vectors, window, n_parts = model.vectors, model.window, model.n_parts
+    n_shared, turn_seed = model.n_shared, random_bits(~seed, turn)
+    is_own = own_cells(n_parts, turn, part)
+    nodes, cells, positions, n_pairs = own_visits(
+        walks, model.keep_chances, window, is_own, seed
+    )
+    n_tried = walks.size * n_shared // DRAWS_PER_NODE
+    n_tried += 2 * n_parts * (POOL_SIZE + n_shared)
+    noise = own_noise(model.noise, uniform(turn_seed, -1), n_tried, is_own, seed)
+    n_pools = len(noise) - POOL_SIZE - n_shared
+    if n_pools < 1:  # A few nodes of other parts hold nearly all the noise.
+        return
+
+    # Nodes of one cell share a part in every turn, but train only in the first.
+    labels = cells if turn else nodes
+    share_that_meet = 1 - (n_parts - 1) / n_parts**2
+    positive_weight = 1 / window / share_that_meet
+    negative_weight = n_pairs * model.n_negatives / n_parts / n_shared
+    # The mean negative also pushes for the times that a node is itself a negative.
+    mean_weights = negative_weight * n_shared * (1 + model.noise_ratios[nodes])
+
+    targets = np.empty(window + n_shared + 1, dtype=np.intp)
     steps = np.empty(len(targets), dtype=np.float32)
+    logits = np.empty_like(steps)
+    mean_row, mean_chance = len(model.keep_chances) + part, model.mean_chances[part]
+    for visit in range(len(nodes)):
+        rate = rates[0] + (rates[1] - rates[0]) * visit / len(nodes)
+        pool = visit * n_shared // DRAWS_PER_NODE % n_pools
+        # Fetch the rows that come next meanwhile, or a large graph waits for each.
+        for column in range(0, vectors.shape[1], BLOCK):
+            prefetch(vectors, nodes[min(visit + window + 4, len(nodes) - 1)], column)
+            prefetch(vectors, noise[pool + POOL_SIZE + n_shared], column)
 
-    last_pool = len(noise.nodes) - POOL_SIZE - noise.n_shared - 1
-    pool = int(uniform(random_bits(seeds[0], -1), group) * last_pool)
+        n_positives, other, end = 0, visit + 1, positions[visit] + window + 1
+        while positions[other] < end:
+            targets[n_positives] = nodes[other]
+            steps[n_positives] = rate * positive_weight * (end - positions[other])
+            n_positives += labels[other] != labels[visit]
+            other += 1
+        drawn = pool + int(uniform(turn_seed, visit) * POOL_SIZE)
+        for negative in range(n_shared):
+            targets[n_positives + negative] = noise[drawn + negative]
+            steps[n_positives + negative] = rate * negative_weight
 
-    for walk in range(len(walks)):
-        seed = seeds[walk]
-        n_nodes = n_centres = n_contexts = n_prefetched = 0
-        for step in range(length):
-            node = walks[walk, step]
-            if node == END:
-                break
-            if uniform(seed, step) < model.keep_chances[node]:
-                # Written always and counted sometimes, as a branch would mispredict.
-                nodes[n_nodes] = contexts[n_contexts] = node
-                centre_positions[n_centres] = n_nodes
-                n_centres += model.groups[node] == group
-                n_contexts += model.groups[node] == noise.group
-                n_nodes += 1
-                n_contexts_before[n_nodes] = n_contexts
+        center, n_targets = nodes[visit], n_positives + n_shared
+        mean_step = np.float32(-mean_chance * rate * mean_weights[visit])
+        all_steps, chance = -mean_step, mean_chance
+        for target in range(n_targets):  # Apart, so that the sums overlap in time.
+            logits[target] = _dot(vectors, center, targets[target])
+        for target in range(n_targets):
+            chance = _sigmoid(logits[target] + model.bias)
+            chance *= targets[target] != center
+            goal = np.float32(1) if target < n_positives else mean_chance
+            steps[target] *= goal - chance
+            all_steps += abs(steps[target])
 
-        for centre in range(n_centres):
-            position = centre_positions[centre]
-            reach = 1 + int(uniform(seed, length + position) * window)
-            first, stop = max(0, position - reach), min(n_nodes, position + reach + 1)
-            n_positives = np.int64(0)
-            for start, end in (first, position), (position + 1, stop):
-                for context in range(n_contexts_before[start], n_contexts_before[end]):
-                    targets[n_positives] = contexts[context]
-                    n_positives += 1
+        # Targets repeat on stars and small graphs, and their steps add up and
+        # overshoot. This bounds how far they could move a logit if all were one node,
+        # and keeps their sum under 1.
+        logit_change = all_steps * max(_dot(vectors, center, center), MAX_LOGIT_CHANGE)
+        if logit_change > MAX_LOGIT_CHANGE:
+            mean_step *= MAX_LOGIT_CHANGE / logit_change
+            for target in range(n_targets):
+                steps[target] *= MAX_LOGIT_CHANGE / logit_change
 
-            pool = pool + 1 if pool < last_pool else 0
-            drawn = pool + int(uniform(seed, 2 * length + position) * POOL_SIZE)
-            for negative in range(noise.n_shared):
-                targets[n_positives + negative] = noise.nodes[drawn + negative]
-            n_pairs = _mean_reach(position, window)
-            n_pairs += _mean_reach(n_nodes - 1 - position, window)
+        for column in range(0, vectors.shape[1], BLOCK):
+            old, mean = load(vectors, center, column), load(vectors, mean_row, column)
+            new, block = multiply_add(filled(mean_step), mean, old), mean
+            for target in range(n_targets):
+                row, step = targets[target], filled(steps[target])
+                block = load(vectors, row, column)
+                new = multiply_add(step, block, new)
+                store(vectors, row, column, multiply_add(step, old, block))
+            store(vectors, center, column, new)
 
-            # Fetch the next walk's rows meanwhile, or a large graph waits for each.
-            prefetch_row(model.contexts, noise.nodes[pool + POOL_SIZE + noise.n_shared])
-            while n_prefetched * n_centres < length * (centre + 1):
-                upcoming = walks[min(walk + 1, len(walks) - 1), n_prefetched]
-                n_prefetched += 1
-                if model.groups[upcoming] == group:
-                    prefetch_row(model.vectors, upcoming)
-                if model.groups[upcoming] == noise.group:
-                    prefetch_row(model.contexts, upcoming)
-
-            _descend(
-                model,
-                nodes[position],
-                targets,
-                n_positives,
-                n_positives + noise.n_shared,
-                np.float32(rates[walk]),
-                np.float32(rates[walk] * n_pairs * noise.weight_per_pair),
-                steps,
-                old_vector,
-            )
+            # The last target is a negative, and each running mean takes it in.
+            mean = multiply_add(filled(-model.smoothing), mean, mean)
+            mean = multiply_add(filled(model.smoothing), block, mean)
+            store(vectors, mean_row, column, mean)
+        mean_chance += model.smoothing * (chance - mean_chance)
+    model.mean_chances[part] = mean_chance
 
 
 @kernel
-def _mean_reach(room: int, window: int) -> float:
-    """Give the mean of min(reach, room), over reaches from 1 to `window`."""
-    room = min(room, window)
-    return room - room * (room - 1) / (2 * window)
-
-
-@arithmetic_kernel
-def _descend(
-    model: Model,
-    centre: int,
-    targets: np.ndarray,
-    n_positives: int,
-    n_targets: int,
-    positive_rate: np.float32,
-    negative_rate: np.float32,
-    steps: np.ndarray,
-    old_vector: np.ndarray,
-) -> None:
-    """Draw `centre` to the first `n_positives` targets, and push it from the rest."""
-    vectors, contexts = model.vectors, model.contexts
-    # Unsigned, so that numba emits no test for negative indices.
-    components = range(np.uint64(len(old_vector)))
-
-    squared_norm = np.float32(0)
-    for k in components:
-        old_vector[k] = vectors[centre, k]
-        squared_norm += old_vector[k] * old_vector[k]
-
-    for target in range(n_targets):
-        node, logit = targets[target], np.float32(0)
-        for k in components:
-            logit += old_vector[k] * contexts[node, k]
-        steps[target] = logit
-
-    total_step = np.float32(0)
-    for target in range(n_targets):
-        chance = _sigmoid(steps[target])
-        if target < n_positives:
-            steps[target] = positive_rate * (np.float32(1) - chance)
-        else:
-            steps[target] = -negative_rate * chance
-        total_step += abs(steps[target])
-
-    # Targets repeat on stars and small graphs, and their steps add up and overshoot.
-    # This bounds how far they could move a logit if all were one node.
-    damping = MAX_LOGIT_CHANGE / max(MAX_LOGIT_CHANGE, total_step * squared_norm)
-
-    for target in range(n_targets):
-        node, step = targets[target], steps[target] * damping
-        for k in components:
-            context = contexts[node, k]
-            vectors[centre, k] += step * context
-            contexts[node, k] = context + step * old_vector[k]
+def _dot(vectors: np.ndarray, first: int, second: int) -> np.float32:
+    sums = filled(0)
+    for column in range(0, vectors.shape[1], BLOCK):
+        blocks = load(vectors, first, column), load(vectors, second, column)
+        sums = multiply_add(*blocks, sums)
+    return total(sums)
 
 
 @kernel

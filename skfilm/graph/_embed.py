@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from numbers import Integral, Real
 from typing import Any
 
@@ -70,7 +72,8 @@ def embed_graph(
     Returns
     -------
     ndarray of shape (n_nodes, n_components)
-        A row for each node, in the graph's order. A node with no links gets zeros.
+        A row for each node, in the graph's order, with a mean of zero. A node with no
+        links gets zeros.
 
     See Also
     --------
@@ -106,17 +109,22 @@ def embed_graph(
     walker = Walker(adjacency, p=p, q=q, walk_length=walk_length, seed=seed)
     del adjacency  # the walker keeps what it needs
     total_walks = n_walks * len(walker.starts)
-    return train_skip_gram(
-        _with_progress(walker.batches(n_walks, n_threads), total_walks, verbose),
-        walker.count_visits(n_threads),
-        total_walks=total_walks,
-        n_components=n_components,
-        window=min(window, walk_length - 1),
-        n_negatives=n_negatives,
-        learning_rate=learning_rate,
-        n_threads=n_threads,
-        rng=rng,
-    )
+    with ThreadPoolExecutor(n_threads) as threads:
+        # The first walk from each node is kept, as training needs their counts first.
+        first = list(walker.batches(1, threads, n_threads))
+        batches = chain(first, walker.batches(n_walks - 1, threads, n_threads))
+        return train_skip_gram(
+            _with_progress(batches, total_walks, verbose),
+            walker.count_visits(first),
+            total_walks=total_walks,
+            n_components=n_components,
+            window=min(window, walk_length - 1),
+            n_negatives=n_negatives,
+            learning_rate=learning_rate,
+            threads=threads,
+            n_threads=n_threads,
+            rng=rng,
+        )
 
 
 def _with_progress(

@@ -1,18 +1,37 @@
 """What the compiled walks and the compiled skip-gram share."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.extending import intrinsic
+from numba.core.caching import FunctionCache
 
-# Without the GIL, plain Python threads run kernels side by side. Unlike numba's own
-# pool, they have no process-wide setting, and are safe in a threaded or forked search.
-_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy"}
-kernel = numba.njit(**_OPTIONS)
-# Sums may be reordered here, so that they run on the vector units.
-arithmetic_kernel = numba.njit(**_OPTIONS, fastmath={"reassoc", "contract", "nsz"})
+
+class _OptionalCache(FunctionCache):
+    """numba's cache of compiled code, which would raise if damaged or read-only."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        with suppress(Exception):  # A damaged pickle can raise anything.
+            return super().load_overload(*arguments)
+        with suppress(OSError):
+            self.flush()  # So that the next save replaces it.
+        return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(*arguments)
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function on its first call, and keep the result on disk if possible."""
+    # Without the GIL, plain Python threads run kernels side by side. Unlike numba's own
+    # pool, they have no global setting, and are safe in a threaded or forked search.
+    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    with suppress(RuntimeError, OSError):  # There is no folder to write to.
+        compiled._cache = _OptionalCache(function)
+    return compiled
 
 
 @kernel
@@ -31,25 +50,3 @@ def random_bits(seed: np.uint64, index: int) -> np.uint64:
 def uniform(seed: np.uint64, index: int) -> np.float64:
     """Give the `index`-th number of the stream at `seed`, as a float in [0, 1)."""
     return np.int64(random_bits(seed, index) >> np.uint64(11)) * 2.0**-53
-
-
-@kernel
-def prefetch_row(table: np.ndarray, row: int) -> None:
-    """Ask the processor to start loading a row. It is a hint, and cannot fault."""
-    for offset in range(0, table.strides[0], 64):
-        _prefetch(table.ctypes.data + row * table.strides[0] + offset)
-
-
-@intrinsic
-def _prefetch(typing_context: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer = builder.inttoptr(arguments[0], ir.IntType(8).as_pointer())
-        flag = ir.IntType(32)
-        function_type = ir.FunctionType(ir.VoidType(), [pointer.type, flag, flag, flag])
-        function = builder.module.declare_intrinsic(
-            "llvm.prefetch.p0", fnty=function_type
-        )
-        read, keep_close, data_cache = flag(0), flag(3), flag(1)
-        builder.call(function, [pointer, read, keep_close, data_cache])
-
-    return numba.void(numba.intp), generate

@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Hashable, Mapping
-from difflib import get_close_matches
+from itertools import compress, count
 from numbers import Real
 from typing import Any
 
@@ -11,12 +11,16 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skfilm.graph._credits import Credits, read_credits
-from skfilm.table._names import name_key
-from skfilm.table._schema import FILM_COLUMNS, LIST_COLUMNS
+from skfilm.table._names import Credits, name_key, read_credits
+from skfilm.table._schema import FILM_COLUMNS, LIST_COLUMNS, NUMBER_COLUMNS
 from skfilm.table._sequels import collection_starts, is_sequel
+from skfilm.table._spelling import nearest_names
+from skfilm.table._validation import as_amounts, as_numbers
 
 DEFAULT_COLUMNS = (*LIST_COLUMNS, "budget", "collection")
+# Fixed, so that a film's band doesn't depend on other films.
+_BAND_EDGES = [digit * 10**power for power in range(4, 12) for digit in (1, 2, 5)]
+_BANDS = [f"under {_BAND_EDGES[0]:,}", *(f"from {edge:,}" for edge in _BAND_EDGES)]
 
 
 def column_weights(columns: Any, films: pd.DataFrame) -> dict[Hashable, float]:
@@ -57,15 +61,18 @@ class NameIndex:
         """Learn the names, and return all the films' links, first films' included."""
         self.rows: dict[Hashable, dict[str, int]] = {}
         names: dict[str, list[Any]] = {"column": [], "name": [], "n_films": []}
-        credits = {c: read_credits(films[c], self.separator) for c in self.weights}
-        for column, (_, credited, keys, spellings) in credits.items():
-            counts = np.bincount(credited, minlength=len(keys))
-            common = np.flatnonzero(counts >= min_frequency).tolist()
-            rows = enumerate(common, start=len(names["name"]))
-            self.rows[column] = {keys[name]: row for row, name in rows}
+        credits = {}
+        for column in self.weights:
+            spelt = self._read(films[column])
+            keys = [name_key(name) for name in spelt.names]
+            first_spellings = dict(zip(keys[::-1], spelt.names[::-1], strict=True))
+            keyed = credits[column] = spelt.renamed(keys)
+            is_common = keyed.counts >= min_frequency
+            common = list(compress(keyed.names, is_common))
+            self.rows[column] = dict(zip(common, count(len(names["name"]))))
             names["column"] += [column] * len(common)
-            names["name"] += [spellings[name] for name in common]
-            names["n_films"] += counts[common].tolist()
+            names["name"] += [first_spellings[key] for key in common]
+            names["n_films"] += keyed.counts[is_common].tolist()
         self.names = pd.DataFrame(names)
         self.starts = collection_starts(films) if self.rows.get("collection") else {}
         return self._matrix(credits, len(films))
@@ -82,12 +89,13 @@ class NameIndex:
             warnings.warn(
                 f"X lacks the columns {absent}: they count as blank.", stacklevel=3
             )
-        credits = {
-            c: read_credits(films[c], self.separator) for c in used if c in films
+        spelt = {
+            column: self._read(films[column]) for column in used if column in films
         }
-        return self.without_futures(self._matrix(credits, len(films)), films)
+        credits = {c: s.renamed([*map(name_key, s.names)]) for c, s in spelt.items()}
+        return self.without_first_films(self._matrix(credits, len(films)), films)
 
-    def without_futures(
+    def without_first_films(
         self, links: sparse.csr_array, films: pd.DataFrame
     ) -> sparse.csr_array:
         """Return `links` less those from a first film to its collection."""
@@ -113,19 +121,30 @@ class NameIndex:
         known = self.names["name"].iloc[self.rows_of(column)]
         row = self.rows[column].get(name_key(str(name)))
         if row is None:
-            close = get_close_matches(str(name), known.tolist())
+            close = nearest_names([str(name)], known.tolist(), k=3)[str(name)]
             remedy = f"Did you mean one of {close}?" if close else "See names_."
             raise ValueError(f"The graph has no {name!r} in {column!r}. {remedy}")
         return row
+
+    def _read(self, cells: pd.Series) -> Credits:
+        """Read a column as names. A budget's name is its band."""
+        if cells.name == "budget":
+            budgets = as_amounts(cells)
+            bands = np.take(_BANDS, np.searchsorted(_BAND_EDGES, budgets, side="right"))
+            return read_credits(np.where(np.isnan(budgets), "", bands))
+        if cells.name in NUMBER_COLUMNS or pd.api.types.is_float_dtype(cells):
+            # One blank turns integers into floats, and 2001.0 is still 2001.
+            numbers = as_numbers(cells)
+            return read_credits(["" if math.isnan(n) else f"{n:.15g}" for n in numbers])
+        return read_credits(cells, self.separator)
 
     def _matrix(
         self, credits: dict[Hashable, Credits], n_films: int
     ) -> sparse.csr_array:
         links = sparse.csr_array((n_films, len(self.names)))
-        for column, (films, credited, keys, _) in credits.items():
-            rows = self.rows[column]
-            names = np.array([rows.get(key, -1) for key in keys], dtype=int)[credited]
-            ends = films[names >= 0], names[names >= 0]
+        for column, keyed in credits.items():
+            names = keyed.look_up(self.rows[column])
+            ends = keyed.rows[names >= 0], names[names >= 0]
             weights = np.full(len(ends[0]), self.weights[column])
             links += sparse.csr_array((weights, ends), shape=links.shape)
         return links

@@ -18,6 +18,7 @@ from sklearn.base import (
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.utils.validation import check_is_fitted, check_scalar
 
+from skfilm._fitting import all_or_nothing
 from skfilm.graph._embed import embed_graph
 from skfilm.graph._names import NameIndex, column_weights
 from skfilm.table._validation import TableInputMixin, as_frame, check_has_films
@@ -126,6 +127,7 @@ class GraphNode2Vec(
         self.random_state = random_state
         self.verbose = verbose
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Build the graph of the films in X, and learn a vector for each name."""
         check_scalar(self.min_frequency, "min_frequency", Integral, min_val=1)
@@ -135,12 +137,12 @@ class GraphNode2Vec(
         self._index = NameIndex(weights, self.separator)
         members = self._index.learn(films, self.min_frequency)
         self.names_ = self._index.names
-        self.links_ = self._index.without_futures(members, films)
+        self.links_ = self._index.without_first_films(members, films)
         self._titles = films["title"].tolist() if "title" in films else []
 
         # A name in one film only echoes that film, and no new film has such a name. At
         # full weight, training films would look unlike new ones.
-        self._trust = np.log(self.names_["n_films"].to_numpy(dtype=float) + 0.1)
+        self._name_weights = np.log(self.names_["n_films"].to_numpy(dtype=float) + 0.1)
 
         n_walked = int((self.names_["column"] != "collection").sum())
         links = members[:, :n_walked]
@@ -149,7 +151,7 @@ class GraphNode2Vec(
             del parameters[name]
         graph = sparse.block_array([[None, links], [links.T, None]])
         vectors = embed_graph(graph, **parameters)[len(films) :]
-        film_vectors = _mean(links, vectors, self._trust)
+        film_vectors = _mean(links, vectors, self._name_weights)
         collections = _mean(members[:, n_walked:].T, film_vectors, np.ones(len(films)))
         self.name_vectors_ = np.vstack([vectors, collections])
         self._n_features_out = self.n_components
@@ -157,20 +159,29 @@ class GraphNode2Vec(
 
     def fit_transform(self, X: Any, y: Any = None) -> NDArray[np.float32]:
         """Fit, and return the training films' vectors, just as `transform` would."""
-        return _mean(self.fit(X).links_, self.name_vectors_, self._trust)
+        return _mean(self.fit(X).links_, self.name_vectors_, self._name_weights)
 
     def transform(self, X: Any) -> NDArray[np.float32]:
         """Return each film's vector, from the names that it shares with the graph."""
         check_is_fitted(self)
-        return _mean(self._index.links(as_frame(X)), self.name_vectors_, self._trust)
+        return _mean(
+            self._index.links(as_frame(X)), self.name_vectors_, self._name_weights
+        )
 
     def nearest_names(
-        self, name: str, column: str, *, k: int = 10, among: str | None = None
+        self,
+        name: str,
+        column: str,
+        *,
+        k: int = 10,
+        among: str | None = None,
+        min_films: int = 2,
     ) -> pd.DataFrame:
         """List the `k` names whose vectors are most like that of `name` in `column`.
 
         They come from the column `among`, or from any. The frame is `names_` with a
-        cosine ``similarity``, highest first.
+        cosine ``similarity``, highest first. One film's extras would fill the list, so
+        names in fewer than `min_films` films come in only to make up the number.
         """
         check_is_fitted(self)
         if k < 1:
@@ -179,8 +190,10 @@ class GraphNode2Vec(
         rows = self.names_.index if among is None else self._index.rows_of(among)
         similarity = cosine_similarity(self.name_vectors_[[row]], self.name_vectors_)[0]
         others = self.names_.assign(similarity=similarity).loc[rows]
-        nearest = others.drop(row, errors="ignore").nlargest(k, "similarity")
-        return nearest.reset_index(drop=True)
+        others = others.drop(row, errors="ignore")
+        is_rare = others["n_films"] < min_films
+        nearest = others.iloc[np.lexsort([-others["similarity"], is_rare])[:k]]
+        return nearest.sort_values("similarity", ascending=False, ignore_index=True)
 
     def to_networkx(self) -> nx.Graph:
         """Return the training graph, with each link's ``weight``.
@@ -206,10 +219,10 @@ class GraphNode2Vec(
 
 
 def _mean(
-    links: sparse.sparray, vectors: NDArray[np.float32], trust: NDArray[np.float64]
+    links: sparse.sparray, vectors: NDArray[np.float32], factors: NDArray[np.float64]
 ) -> NDArray[np.float32]:
-    """Average the vectors that each row links to, by weight times trust; or give 0."""
+    """Average the vectors that each row links to, by weight times factor; or give 0."""
     shares = sparse.csr_array(links, copy=True)
-    shares.data *= trust[shares.indices]
+    shares.data *= factors[shares.indices]
     shares.data /= shares.sum(axis=1).repeat(np.diff(shares.indptr))
     return shares.astype(np.float32) @ vectors

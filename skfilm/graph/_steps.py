@@ -151,9 +151,8 @@ def _list_near_links(
 def _neighbour_at(links: Links, node: int, point: float) -> int:
     """Give the neighbour whose share of `node`'s weight covers `point`, from 0 to 1."""
     first, degree = links.indptr[node], _degree(links, node)
-    link = first + min(
-        max(int(point * degree), 0), degree - 1
-    )  # right for equal weights
+    # A first guess, which is right for equal weights.
+    link = first + min(max(int(point * degree), 0), degree - 1)
     if not _before(links, node, link) <= point < links.cumulative[link]:
         link = _search(links.cumulative, first, degree, point)
     return links.indices[link]

@@ -1,7 +1,8 @@
 """Random walks over a whole graph."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +10,8 @@ from scipy import sparse
 from skfilm.graph._kernels import kernel
 from skfilm.graph._steps import END, Links, fill_walks
 
-STEPS_PER_BATCH = 2**17
+# About 25 ms of training, beside which handing it to the threads costs 2%.
+STEPS_PER_BATCH = 2**16
 
 
 class Walker:
@@ -37,27 +39,30 @@ class Walker:
         # Past these bounds no chance changes, and the arithmetic would overflow.
         self.biases = 1 / np.clip([float(p), float(q)], 1e-100, 1e100)
         self.walk_length = walk_length
-        self.seed = seed
+        self.rng = np.random.default_rng(seed)
 
-    def batches(self, n_walks: int, n_threads: int = 1) -> Iterator[np.ndarray]:
-        """Yield `n_walks` walks from each linked node, one a row, alike at any call."""
-        rng = np.random.default_rng(self.seed)
+    def batches(
+        self, n_walks: int, threads: Executor, n_threads: int
+    ) -> Iterator[np.ndarray]:
+        """Yield `n_walks` walks from each linked node, one a row. Each call goes on."""
         n_batches = -(-len(self.starts) // max(1, STEPS_PER_BATCH // self.walk_length))
-        with ThreadPoolExecutor(n_threads) as pool:
-            for _ in range(n_walks):
-                for starts in np.array_split(rng.permutation(self.starts), n_batches):
-                    seeds = rng.integers(2**64, size=len(starts), dtype=np.uint64)
-                    shares = (
-                        np.array_split(each, n_threads) for each in (starts, seeds)
-                    )
-                    yield np.concatenate(list(pool.map(self._from, *shares)))
+        under_way: deque[Iterator[np.ndarray]] = deque()
+        for _ in range(n_walks):
+            for starts in np.array_split(self.rng.permutation(self.starts), n_batches):
+                seeds = self.rng.integers(2**64, size=len(starts), dtype=np.uint64)
+                shares = (np.array_split(each, n_threads) for each in (starts, seeds))
+                under_way.append(threads.map(self._from, *shares))
+                if len(under_way) > 1:  # One ahead, so that no thread waits for work.
+                    yield np.concatenate(list(under_way.popleft()))
+        if under_way:
+            yield np.concatenate(list(under_way.popleft()))
 
-    def count_visits(self, n_threads: int = 1) -> np.ndarray:
-        """Count each node's visits by the first walk from every node."""
-        visits = np.zeros(self.n_nodes, dtype=np.int64)
-        for walks in self.batches(1, n_threads):
-            np.add.at(visits, walks[walks != END], 1)
-        return visits
+    def count_visits(self, batches: Iterable[np.ndarray]) -> np.ndarray:
+        """Count the times that these walks visit each node."""
+        visits = np.zeros(self.n_nodes + 1, dtype=np.int64)  # END counts in the last
+        for walks in batches:
+            np.add.at(visits, walks.ravel(), 1)
+        return visits[:END]
 
     def _from(self, starts: np.ndarray, seeds: np.ndarray) -> np.ndarray:
         walks = np.full((len(starts), self.walk_length), END, dtype=np.int32)

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from sklearn.model_selection import cross_val_score
 
 from skfilm import embed_graph
 from skfilm.graph._adjacency import as_adjacency
+from skfilm.graph._parts import own_cells
 from skfilm.graph._skip_gram import train_skip_gram
 from skfilm.graph._walks import Walker
 
@@ -30,24 +33,27 @@ def accuracy(vectors, groups):
 def test_vectors_are_as_good_as_gensims_from_the_same_walks(communities, p, q):
     graph, groups = communities
     walker = Walker(as_adjacency(graph, None), p=p, q=q, walk_length=40, seed=0)
-    batches = list(walker.batches(10))
+    with ThreadPoolExecutor(1) as threads:
+        batches = list(walker.batches(10, threads, 1))
     walks = np.concatenate(batches).astype(str).tolist()
     peer = Word2Vec(walks, vector_size=24, sg=1, epochs=1, min_count=0, workers=1).wv
     target = accuracy(peer[[str(node) for node in graph]], groups)
     assert 0.6 < target < 0.97
 
     for n_threads in (1, 2):
-        vectors = train_skip_gram(
-            batches,
-            walker.count_visits(),
-            total_walks=len(walks),
-            n_components=24,
-            window=5,
-            n_negatives=5,
-            learning_rate=0.025,
-            n_threads=n_threads,
-            rng=np.random.default_rng(0),
-        )
+        with ThreadPoolExecutor(n_threads) as threads:
+            vectors = train_skip_gram(
+                batches,
+                walker.count_visits(batches),
+                total_walks=len(walks),
+                n_components=24,
+                window=5,
+                n_negatives=5,
+                learning_rate=0.025,
+                threads=threads,
+                n_threads=n_threads,
+                rng=np.random.default_rng(0),
+            )
         assert accuracy(vectors, groups) > target - 0.015
 
 
@@ -60,6 +66,24 @@ def test_a_seed_and_thread_count_fix_the_vectors(n_jobs):
     )
     np.testing.assert_array_equal(first, second)
     assert not np.allclose(first, other)
+
+
+@pytest.mark.parametrize("n_parts", [1, 2, 3, 4])
+def test_threads_share_no_cell_and_the_pairs_that_meet_stand_for_all(n_parts):
+    meetings = np.zeros((n_parts**2, n_parts**2))
+    for turn in range(n_parts):
+        parts = np.array([own_cells(n_parts, turn, part) for part in range(n_parts)])
+        assert (parts.sum(axis=0) == 1).all()
+        meetings += parts.T @ parts
+    np.fill_diagonal(meetings, 1)
+    assert meetings.mean() == pytest.approx(1 - (n_parts - 1) / n_parts**2)
+
+
+@pytest.mark.parametrize("n_jobs", [2, 4])
+@pytest.mark.parametrize("p", [1e-9, 1])
+def test_a_hub_in_another_threads_part_does_no_harm(n_jobs, p):
+    vectors = embed_graph(nx.star_graph(1100), p=p, n_jobs=n_jobs, **QUICK)
+    assert np.linalg.norm(vectors, axis=1).max() < 15
 
 
 def test_a_random_state_instance_seeds_it():
@@ -82,6 +106,7 @@ def test_a_random_state_instance_seeds_it():
         {"p": 1e-9, "q": 1e9},
         {"p": 1e9, "q": 1e-9},
         {"window": 70, "learning_rate": 0.2},
+        {"learning_rate": 1},
     ],
     ids=str,
 )
@@ -198,4 +223,4 @@ def test_cora_topics_are_recovered(data_dir):
     graph.add_edges_from(edges.tolist())
     vectors = embed_graph(graph, p=0.5, q=2, random_state=0)
     shuffled = np.random.default_rng(0).permutation(len(topics))
-    assert accuracy(vectors[shuffled], topics[shuffled]) > 0.8
+    assert accuracy(vectors[shuffled], topics[shuffled]) > 0.81

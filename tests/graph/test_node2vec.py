@@ -2,8 +2,10 @@ import tracemalloc
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from sklearn.compose import make_column_transformer
+from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -102,6 +104,30 @@ def test_spellings_of_one_name_make_one_link():
     assert step.links_.toarray().tolist() == [[1, 0], [1, 0], [0, 1]]
 
 
+def test_marks_that_make_another_letter_make_another_name():
+    names = ["राम", "रीमा", "रोमी", "バク", "ハク"]
+    step = graph_step().fit(pd.DataFrame({"cast": names}))
+    assert step.names_["name"].tolist() == names
+
+
+def test_a_refused_refit_leaves_no_model(troupes):
+    step = graph_step().fit(troupes)
+    with pytest.raises(ValueError, match="p must be"):
+        step.set_params(p=0).fit(troupes[:10])
+    with pytest.raises(NotFittedError):
+        step.transform(troupes)
+
+
+def test_polars_in_and_pandas_out(troupes, fitted):
+    vectors = (
+        graph_step()
+        .set_output(transform="pandas")
+        .fit_transform(pl.from_pandas(troupes))
+    )
+    assert vectors.columns[0] == "graphnode2vec0"
+    np.testing.assert_array_equal(vectors, fitted.transform(troupes))
+
+
 def test_budgets_link_through_fixed_bands():
     budgets = [20e6, 49e6, 50e6, 500, 0, None]
     step = graph_step().fit(pd.DataFrame({"budget": budgets}))
@@ -198,6 +224,16 @@ def test_nearest_names_are_colleagues(fitted):
     assert list(anyone) == ["column", "name", "n_films", "similarity"]
     assert len(anyone) == 10
     assert anyone["similarity"].is_monotonic_decreasing
+
+
+def test_names_seen_once_only_make_up_the_number(fitted):
+    def n_films(**settings):
+        nearest = fitted.nearest_names("Extra 0", "cast", among="cast", **settings)
+        return nearest["n_films"]
+
+    assert n_films(k=40).min() > 1
+    assert n_films(k=40, min_films=1).min() == 1
+    assert len(n_films(k=200)) == 200
 
 
 @pytest.mark.parametrize(

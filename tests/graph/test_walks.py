@@ -1,4 +1,5 @@
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import networkx as nx
 import numpy as np
@@ -19,7 +20,8 @@ with warnings.catch_warnings(action="ignore"):
 def walk(graph, *, p=1, q=1, walk_length=20, n_walks=1, n_threads=1, seed=0):
     adjacency = as_adjacency(graph, "weight")
     walker = Walker(adjacency, p=p, q=q, walk_length=walk_length, seed=seed)
-    return np.concatenate(list(walker.batches(n_walks, n_threads)))
+    with ThreadPoolExecutor(n_threads) as threads:
+        return np.concatenate(list(walker.batches(n_walks, threads, n_threads)))
 
 
 def small_graph(kind):
