@@ -1,29 +1,32 @@
 """Run one node2vec engine on one graph, in a process of its own.
 
-PecanPy needs an environment with an old numpy, and a process has one peak of memory. So
+A process has one peak of memory, and the peers may have an environment of their own. So
 graph.py starts this file once a run, and each engine imports only what it needs.
 """
 
 import json
 import re
 import sys
-import time
+import tempfile
 from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from _protocol import Timer
 from scipy import sparse
 
 # An engine loads the graph, off the clock, and returns the work to be timed. That gives
-# an array, or gensim's KeyedVectors.
+# an array, a list of them, or gensim's KeyedVectors.
 Work = Callable[[], Any]
 
 
 def skfilm(graph: sparse.csr_array, settings: dict[str, Any]) -> Work:
     from skfilm import embed_graph
 
-    return lambda: embed_graph(graph, random_state=0, **settings)
+    return lambda: embed_graph(graph, **settings)
 
 
 def fastnode2vec(graph: sparse.csr_array, settings: dict[str, Any]) -> Work:
@@ -37,6 +40,7 @@ def fastnode2vec(graph: sparse.csr_array, settings: dict[str, Any]) -> Work:
             loaded,
             dim=settings["n_components"],
             workers=settings["n_jobs"],
+            seed=settings["random_state"],
             **{name: settings[name] for name in ("walk_length", "window", "p", "q")},
         )
         model.train(epochs=settings["n_walks"], verbose=False)
@@ -45,53 +49,55 @@ def fastnode2vec(graph: sparse.csr_array, settings: dict[str, Any]) -> Work:
     return work
 
 
-def pecanpy(graph: sparse.csr_array, settings: dict[str, Any]) -> Work:
-    from pecanpy.pecanpy import SparseOTF
-
-    loaded = SparseOTF(p=settings["p"], q=settings["q"], workers=settings["n_jobs"])
-    loaded.indptr = graph.indptr.astype(np.uint32)
-    loaded.indices = graph.indices.astype(np.uint32)
-    loaded.data = graph.data.astype(np.float32)
-    loaded.set_node_ids([str(node) for node in range(graph.shape[0])])
-    return lambda: loaded.embed(
-        dim=settings["n_components"],
-        num_walks=settings["n_walks"],
-        walk_length=settings["walk_length"] - 1,  # it counts steps, not nodes
-        window_size=settings["window"],
-    )
-
-
-def node2vec(graph: sparse.csr_array, settings: dict[str, Any]) -> Work:
-    import networkx as nx
-    from node2vec import Node2Vec
-
-    loaded = nx.from_scipy_sparse_array(graph)
-
-    def work() -> Any:
-        walks = Node2Vec(
-            loaded,
-            dimensions=settings["n_components"],
-            num_walks=settings["n_walks"],
-            workers=settings["n_jobs"],
-            quiet=True,
-            **{name: settings[name] for name in ("walk_length", "p", "q")},
+def ensmallen(graph: sparse.csr_array, settings: dict[str, Any]) -> Work:
+    library = _compiled_ensmallen()
+    with tempfile.NamedTemporaryFile(suffix=".tsv") as file:
+        edges = np.transpose(sparse.triu(graph).nonzero())
+        np.savetxt(file.name, edges, fmt="%d", delimiter="\t")
+        loaded = library.Graph.from_csv(
+            directed=False,
+            edge_path=file.name,
+            edge_list_header=False,
+            edge_list_separator="\t",
+            sources_column_number=0,
+            destinations_column_number=1,
+            edge_list_numeric_node_ids=True,
+            number_of_nodes=graph.shape[0],
         )
-        model = walks.fit(window=settings["window"], min_count=0, epochs=1)
-        return model.wv
+    model = library.models.SkipGram(
+        embedding_size=settings["n_components"],
+        window_size=settings["window"],
+        number_of_negative_samples=5,
+        walk_length=settings["walk_length"],
+        iterations=settings["n_walks"],
+        return_weight=1 / settings["p"],
+        explore_weight=1 / settings["q"],
+        epochs=1,
+        random_state=settings["random_state"],
+        verbose=False,
+    )
+    return lambda: model.fit_transform(loaded)
 
-    return work
+
+@cache
+def _compiled_ensmallen() -> Any:
+    """Load the library without its package, which imports a catalogue of data sets."""
+    path = next(Path(find_spec("ensmallen").origin).parent.glob("ensmallen_haswell*"))
+    return module_from_spec(spec_from_file_location("ensmallen_haswell", path))
 
 
 def _in_node_order(vectors: Any, graph: sparse.csr_array) -> np.ndarray:
     if isinstance(vectors, np.ndarray):
         return vectors
+    if isinstance(vectors, list):  # Own and context vectors.
+        return np.hstack(vectors)
     ordered = np.zeros((graph.shape[0], vectors.vector_size), dtype=np.float32)
     ordered[[int(node) for node in vectors.index_to_key]] = vectors.vectors
     return ordered
 
 
 def main(name: str, folder: str, settings_json: str) -> None:
-    engines = skfilm, fastnode2vec, pecanpy, node2vec
+    engines = skfilm, ensmallen, fastnode2vec
     engine = {engine.__name__: engine for engine in engines}[name]
     settings = json.loads(settings_json)
     triangle = sparse.csr_array(1 - np.eye(3))
@@ -99,13 +105,12 @@ def main(name: str, folder: str, settings_json: str) -> None:
     graph = sparse.csr_array(sparse.load_npz(Path(folder, "graph.npz")))
     work = engine(graph, settings)
 
-    start = time.perf_counter()
-    result = work()
-    seconds = time.perf_counter() - start
+    with Timer() as timer:
+        result = work()
     # getrusage would report the parent's peak if that is higher.
     peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
     np.save(Path(folder, "vectors.npy"), _in_node_order(result, graph))
-    print(json.dumps({"seconds": seconds, "megabytes": int(peak) / 1024}))
+    print(json.dumps({"seconds": timer.cpu, "megabytes": int(peak) / 1024}))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
-"""Time embed_graph beside fastnode2vec, PecanPy and node2vec, on Linux.
+"""Time embed_graph beside ensmallen and fastnode2vec, and on two threads, on Linux.
 
-Each time is the wall clock for walks and training together, at equal parameters and
-threads. Memory is the peak of the whole process. Needs: pip install fastnode2vec
+Each time is for walks and training together, at equal parameters. Memory is the peak of
+the whole process. The peers need: pip install fastnode2vec; pip install --no-deps
+ensmallen==0.8.79
 """
 
 import json
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import tracemalloc
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +23,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import ShuffleSplit
 from sklearn.multiclass import OneVsRestClassifier
 
-from skfilm import GraphNode2Vec
+from skfilm import GraphNode2Vec, embed_graph
 from skfilm.datasets import make_films
 
 FULL = {"n_components": 128, "n_walks": 10, "walk_length": 80, "window": 10}
 LIGHT = FULL | {"n_walks": 1, "walk_length": 20}
 FILM_LINKS = ["genres", "writers", "studios", "directors", "cast", "budget"]
-# The node2vec package builds a table, in pure Python, of every two-step path.
-MAX_TABLE_ENTRIES = 10**7
+BIASES = {"p": 0.25, "q": 0.25}
 
 
 def blogcatalog(data: Path) -> tuple[Any, np.ndarray]:
@@ -51,11 +52,11 @@ def films(data: Path) -> tuple[Any, np.ndarray]:
     return sparse.block_array([[None, links], [links.T, None]]), decades
 
 
-# Each graph's loader, walk settings, and pairs of p and q.
+# Each graph's loader, walk settings and number of seeds.
 GRAPHS = {
-    "blogcatalog": (blogcatalog, FULL, [(0.25, 0.25)]),
-    "cora": (cora, FULL, [(0.25, 0.25), (0.5, 2), (4, 4)]),
-    "films": (films, LIGHT, [(0.25, 0.25)]),
+    "blogcatalog": (blogcatalog, FULL, 1),
+    "cora": (cora, FULL, 5),
+    "films": (films, LIGHT, 1),
 }
 
 
@@ -74,36 +75,47 @@ def micro_f1(vectors: np.ndarray, labels: np.ndarray) -> float:
 def run(engine: str, python: str, folder: str, settings: dict[str, Any]) -> Any:
     script = Path(__file__).with_name("_node2vec_engines.py")
     command = [python, script, engine, folder, json.dumps(settings)]
-    # PecanPy walks on as many threads as numba has.
-    environment = os.environ | {"NUMBA_NUM_THREADS": str(settings["n_jobs"])}
+    environment = os.environ | {"RAYON_NUM_THREADS": str(settings["n_jobs"])}
     return json.loads(subprocess.check_output(command, env=environment))
 
 
-def compare(name: str, data: Path, threads: list[int], pythons: dict[str, str]) -> None:
-    load, walks, biases = GRAPHS[name]
+def compare_peers(name: str, data: Path, pythons: dict[str, str]) -> None:
+    load, walks, n_seeds = GRAPHS[name]
     graph, labels = load(data)
     graph = sparse.csr_array(graph, dtype=np.float32)
     print(f"{name}: {graph.shape[0]:,} nodes, {graph.nnz // 2:,} links, {walks}")
-    n_entries = (np.diff(graph.indptr).astype(np.int64) ** 2).sum()
-    if n_entries > MAX_TABLE_ENTRIES and "node2vec" in pythons:
-        print(f"node2vec is not run: its table would have {n_entries:,} entries")
-        pythons = {key: path for key, path in pythons.items() if key != "node2vec"}
-
+    rows = []
     with tempfile.TemporaryDirectory() as folder:
         sparse.save_npz(Path(folder, "graph.npz"), graph)
-        for n_jobs, (p, q) in ((n, bias) for n in threads for bias in biases):
-            settings, seconds = walks | {"p": p, "q": q, "n_jobs": n_jobs}, {}
-            for engine, python in pythons.items():
-                result = run(engine, python, folder, settings)
-                seconds[engine] = result["seconds"]
-                ratio = seconds[engine] / seconds["skfilm"]
-                score = micro_f1(np.load(Path(folder, "vectors.npy")), labels)
-                print(
-                    f"threads {n_jobs}  p {p:<4} q {q:<4}  {engine:<12}"
-                    f"{seconds[engine]:7.2f} s{ratio:6.1f}x"
-                    f"{result['megabytes']:6.0f} MB  micro-F1 {score:.1f}",
-                    flush=True,
-                )
+        for seed, (engine, python) in product(range(n_seeds), pythons.items()):
+            settings = walks | BIASES | {"n_jobs": 1, "random_state": seed}
+            result = run(engine, python, folder, settings)
+            score = micro_f1(np.load(Path(folder, "vectors.npy")), labels)
+            rows.append({"engine": engine, **result, "micro-F1": score})
+    runs = pd.DataFrame(rows).groupby("engine", sort=False)
+    table = runs.mean().assign(spread=runs["micro-F1"].std())
+    table["ratio"] = table["seconds"] / table.loc["skfilm", "seconds"]
+    print(table.round(2), flush=True)
+
+
+def compare_threads(name: str, data: Path) -> None:
+    """Print the best wall-clock time of three, on one thread and on two."""
+    load, walks, _ = GRAPHS[name]
+    graph, labels = load(data)
+    embed_graph(sparse.eye_array(2))  # compiles
+    timers: dict[int, list[Timer]] = {1: [], 2: []}
+    for seed, n_jobs in product(range(3), timers):
+        with Timer() as timer:
+            vectors = embed_graph(
+                graph, n_jobs=n_jobs, random_state=seed, **walks, **BIASES
+            )
+        timers[n_jobs].append(timer)
+    one, two = (min(timer.wall for timer in own) for own in timers.values())
+    print(
+        f"{name}: one thread {one:.2f} s, two {two:.2f} s, {one / two:.2f}x; "
+        f"micro-F1 on two {micro_f1(vectors, labels):.1f}",
+        flush=True,
+    )
 
 
 def scaling(data: Path) -> None:
@@ -136,21 +148,21 @@ def scaling(data: Path) -> None:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parts, peers = [*GRAPHS, "scaling"], ["fastnode2vec", "node2vec"]
+    parts, peers = ["peers", "threads", "scaling"], ["ensmallen", "fastnode2vec"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--threads", nargs="+", type=int, default=[1, 2])
+    parser.add_argument("--graphs", nargs="+", choices=GRAPHS, default=list(GRAPHS))
     parser.add_argument("--peers", nargs="*", choices=peers, default=peers)
-    parser.add_argument("--pecanpy", help="a Python with PecanPy, to run that too")
+    parser.add_argument("--python", default=sys.executable, help="one with the peers")
     arguments = parser.parse_args()
 
-    pythons = dict.fromkeys(["skfilm", *arguments.peers], sys.executable)
-    if arguments.pecanpy:
-        pythons["pecanpy"] = arguments.pecanpy
-    for part in arguments.parts:
-        if part == "scaling":
-            scaling(arguments.data)
-        else:
-            compare(part, arguments.data, arguments.threads, pythons)
+    pythons = dict.fromkeys(arguments.peers, arguments.python)
+    for name in arguments.graphs:
+        if "peers" in arguments.parts:
+            compare_peers(name, arguments.data, {"skfilm": sys.executable} | pythons)
+        if "threads" in arguments.parts:
+            compare_threads(name, arguments.data)
+    if "scaling" in arguments.parts:
+        scaling(arguments.data)
 
 
 if __name__ == "__main__":
