@@ -25,7 +25,7 @@ from skfilm.tabular._quantile_indicators import QuantileIndicators
 
 # How much each column sways a person, beside the noise in their ratings. Chosen on the
 # training ratings of 230 MovieLens people; the user's own columns count as studios do.
-_LABEL_WEIGHTS = {
+LABEL_WEIGHTS = {
     "genres": 0.55,
     "directors": 0.35,
     "writers": 0.6,
@@ -43,7 +43,7 @@ _BRANCH_WEIGHTS = {
     "drift": 0.45,
     "own": 0.35,
 }
-_READ = (*_LABEL_WEIGHTS, "synopsis", "year", "runtime", "rating", "votes", "rated_on")
+_READ = (*LABEL_WEIGHTS, "synopsis", "year", "runtime", "rating", "votes", "rated_on")
 
 
 def make_personal_regressor(
@@ -119,7 +119,7 @@ def make_personal_regressor(
         others = "|".join([*_READ, *(c for c in FILM_COLUMNS if c not in include)])
         features = FilmFeatures(
             [
-                ("labels", NameWeights(_LABEL_WEIGHTS), Present(*_LABEL_WEIGHTS)),
+                ("labels", NameWeights(LABEL_WEIGHTS), Present(*LABEL_WEIGHTS)),
                 ("text", NameWeights({"synopsis": 1.0}), Present("synopsis")),
                 ("era", QuantileIndicators(10), Present("year")),
                 ("runtime", QuantileIndicators(5), Present("runtime")),

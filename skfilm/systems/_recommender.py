@@ -12,6 +12,7 @@ from skfilm.compose._recommender import FilmRecommender
 from skfilm.learners._ease import LowRankEASE
 from skfilm.learners._neighbour_votes import NeighbourVotes
 from skfilm.systems._branches import encoder_branches, own_branch, unused_columns
+from skfilm.systems._personal import LABEL_WEIGHTS
 from skfilm.table._columns import FilmColumns
 from skfilm.table._present import Present
 from skfilm.table._rating_columns import RatingColumns
@@ -20,19 +21,7 @@ from skfilm.tabular._hashed_names import HashedNames
 
 # How much each column sways a person's rating: the personal regressor's weights, and
 # by judgement for a title, a collection and the user's own columns.
-_WEIGHTS = {
-    "genres": 0.55,
-    "directors": 0.35,
-    "writers": 0.6,
-    "cast": 0.8,
-    "studios": 0.35,
-    "countries": 0.2,
-    "languages": 0.2,
-    "certificate": 0.15,
-    "collection": 0.35,
-    "synopsis": 0.3,
-    "title": 0.3,
-}
+_WEIGHTS = {**LABEL_WEIGHTS, "collection": 0.35, "synopsis": 0.3, "title": 0.3}
 _OWN_WEIGHT = 0.35
 _TEXTS = ("synopsis", "title")
 
