@@ -84,7 +84,7 @@ def _line(
     closest = max(cited, key=lambda at: len(shared("genres", at)))
     # One shared genre is no reason, unless it is all that both films are.
     if (genres := shared("genres", closest)) and (
-        len(genres) > 1 or genres == film["genres"]
+        len(genres) > 1 or cited[closest]["genres"] == film["genres"]
     ):
         return f"{' and '.join(genres[:2])}, like {said[closest]}"
     return f"Of the films that you liked, the nearest is {said[next(iter(cited))]}"
