@@ -15,6 +15,7 @@ from skfilm import (
     MultiLabelBinarizer,
     RevenueDiscretizer,
     make_box_office_classifier,
+    make_box_office_regressor,
     make_genre_classifier,
 )
 from skfilm.model_selection import TemporalSplit
@@ -48,6 +49,14 @@ def compare(
 def main() -> None:
     data = argument_parser(__doc__).parse_args().data
     films = box_office_films(data)
+    compare(
+        "Box office, default recipe",
+        make_box_office_regressor,
+        {"model__learner__C": [1, 3, 9]},
+        TemporalSplit(1, test_years=3),
+        films,
+        films["revenue"],
+    )
     compare(
         "Box office, paper recipe",
         partial(make_box_office_classifier, recipe="paper"),

@@ -9,21 +9,21 @@ from skfilm.compose._film_regressor import Scores
 
 Array = NDArray[np.float64]
 
-# Each parameter's prior mean, prior deviation and bounds.
-_PARAMETERS = np.array(
-    [
-        (0.0, 0.4, -5, 5),  # the centre's shift, where it is free
-        (1.0, 0.7, 0.1, 10),  # and its slope on the forecast
-        (-0.9, 0.5, -5, 2),  # the log scale
-        (0.0, 0.2, -1, 1),  # its slope on the forecast
-        (0.0, 0.1, -1, 1),  # and on the square of that
-        (0.05, 0.1, 0.01, 2),  # its rise for a row that is still being planned
-        (2.0, 2.0, 0.5, 50),  # and the weight of that row's undecided variance
-        (0.0, 0.1, -1, 1),  # half the log of the upper scale over the lower
-        (0.0, 0.1, -1, 1),  # and its slope on the forecast
-    ]
+# Each parameter's prior mean, prior deviation and bounds. The means are near what
+# tables of 30 to 3,000 films gave in the periods 2000 to 2008.
+_PARAMETERS = (
+    (-0.9, 0.4, -5, 2),  # the log scale
+    (0.0, 0.2, -1, 1),  # its slope on the forecast
+    (0.0, 0.1, -1, 1),  # and on the square of that
+    (0.05, 0.1, 0.01, 2),  # its rise for a row that is still being planned
+    (2.0, 2.0, 0.5, 50),  # and the weight of that row's undecided variance
+    (0.0, 0.1, -1, 1),  # half the log of the upper scale over the lower
+    (0.0, 0.1, -1, 1),  # and its slope on the forecast
 )
-_SMALL_SAMPLE = 0.0
+# The centre's shift, and its slope on the forecast. Classes' scores are shrunk ones.
+_CENTRE = ((0.0, 0.05, -5, 5), (1.0, 1.0, 1, 1))
+_CENTRE_OF_CLASSES = ((0.0, 0.4, -5, 5), (1.0, 0.7, 0.1, 10))
+_LOG_SCALE = 2
 
 
 class ErrorDistribution:
@@ -40,26 +40,28 @@ class ErrorDistribution:
         The interval in which each outcome fell.
     weights : ndarray of shape (n_rows,)
         These sum to the number of films.
-    recentre : bool
-        Whether the centre may be a line through the forecast, rather than the forecast.
+    of_classes : bool
+        Whether the intervals are classes, so that the centre may be far from the forecast.
     """
 
     def __init__(
-        self, scores: Scores, edges: Array, weights: Array, *, recentre: bool
+        self, scores: Scores, edges: Array, weights: Array, *, of_classes: bool
     ) -> None:
-        means, deviations, bounds = np.split(_PARAMETERS.copy(), [1, 2], axis=1)
-        if not recentre:
-            bounds[:2] = means[:2]
+        priors = np.array(
+            [*(_CENTRE_OF_CLASSES if of_classes else _CENTRE), *_PARAMETERS]
+        )
+        means, deviations, bounds = priors[:, 0], priors[:, 1], priors[:, 2:]
         self._forecast_range = scores.forecast.min(), scores.forecast.max()
 
         def loss(parameters: Array) -> float:
             self._parameters = parameters
             likelihoods = np.diff(self.chance_below(edges, scores))[:, 0]
-            prior = np.sum(((parameters - means[:, 0]) / deviations[:, 0]) ** 2) / 2
+            prior = np.sum(((parameters - means) / deviations) ** 2) / 2
             return float(prior - weights @ np.log(likelihoods + 1e-9)) / weights.sum()
 
-        self._parameters = minimize(loss, means[:, 0], bounds=bounds).x
-        self._parameters[2] += _SMALL_SAMPLE / weights.sum()
+        self._parameters = minimize(loss, means, bounds=bounds).x
+        # A scale that is measured on few films may well be too small.
+        self._parameters[_LOG_SCALE] += 1 / weights.sum()
 
     def chance_below(self, edges: Array, scores: Scores) -> Array:
         """Return each film's chance of an outcome below each edge."""

@@ -23,6 +23,7 @@ from skfilm.compose._budgets import budget_range, has_stray_budget, warn_of_budg
 from skfilm.compose._feature_sources import feature_sources
 from skfilm.compose._listings import ListingRule
 from skfilm.compose._slate_model import SlateModel
+from skfilm.table._gc import collector_paused
 from skfilm.table._slate import with_lists
 from skfilm.table._targets import check_ratings
 from skfilm.table._time import recency_weights, release_span, release_year
@@ -33,6 +34,8 @@ Array = NDArray[np.float64]
 FEWEST_FILMS = 30
 # A batch's features take some tens of megabytes.
 _ROWS_A_BATCH = 10_000
+# Older films still count in the track records, and this keeps a huge table's fit quick.
+_MOST_SLATE_FILMS = 12_000
 
 
 class Scores(NamedTuple):
@@ -143,25 +146,26 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
         with tqdm(total=n_steps, desc="Fitting", disable=not self.verbose) as bar:
 
             def learn(X: Any) -> Any:
+                """Fit a learner to the features of the latest films, or of all."""
                 bar.update()
-                learner = clone(self.learner)
-                return fit_weighted(
-                    learner, X, scores, weights if is_weighted else None
-                )
+                latest = slice(-len(X), None)
+                own_weights = weights[latest] if is_weighted else None
+                return fit_weighted(clone(self.learner), X, scores[latest], own_weights)
 
             self.features_ = clone(self.features)
             X = self._for_learner(self.features_.fit_transform(films, self.outcomes_))
             self.learner_ = learn(X)
+            latest = slice(-_MOST_SLATE_FILMS, None)
             self.slate_model_ = self.undecided and SlateModel(
-                films,
-                X,
-                scores,
-                weights,
+                films[latest],
+                X[latest],
+                scores[latest],
+                weights[latest],
                 describe=self._describe,
                 sources=feature_sources(self.features_, films, X.shape[1]),
                 learn=learn,
             )
-            bar.update()
+            bar.update(n_steps - bar.n)
         return self
 
     def predict(self, X: Any, undecided: ArrayLike | None = None) -> Array:
@@ -174,6 +178,7 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
         return forecasts.clip(self.outcomes_.min(), self.outcomes_.max())
 
     @plain_output
+    @collector_paused()
     def predict_scores(self, X: Any, undecided: ArrayLike | None = None) -> Scores:
         """Return forecasts on the learner's scale, and the variance due to blanks."""
         check_is_fitted(self, "learner_")

@@ -13,7 +13,7 @@ _LATE_COLUMNS = ("runtime", "countries", "languages")
 _USUALLY, _ALWAYS = 0.8, 0.99
 # People type up to four or five actors; TMDB's shortest listings have five.
 _LISTED_CAST = (5, 6)
-# With this many films, a studio's short list is no sign of obscurity (2000 to 2008).
+# With this many films, a studio's standing alone is no sign of obscurity (2000 to 2008).
 _ESTABLISHED = 3
 
 
@@ -21,8 +21,8 @@ class ListingRule:
     """What the rows of a table of released films have, that a typed row doesn't.
 
     A listing has the facts that come late, a longer cast than people type, and no blank
-    where the table hardly ever has one. If the table has no such casts, a row with an
-    established studio must instead have as many studios as is usual.
+    where the table hardly ever has one. If the table has no such casts, but usually
+    several studios, a row that names just one established studio is not a listing.
 
     Attributes
     ----------
@@ -35,13 +35,12 @@ class ListingRule:
         sizes = cell_sizes(films)
         filled, usual = (sizes > 0).mean(), sizes.median()
         signs = {c: 1 for c in _LATE_COLUMNS if filled.get(c, 0) >= _USUALLY}
-        self._usual_studios, self._established = 0, set()
+        self._established: set[str] = set()
         if usual.get("cast", 0) >= min(_LISTED_CAST):
             signs["cast"] = min(int(usual["cast"]), max(_LISTED_CAST))
-        elif "studios" in films:
+        elif usual.get("studios", 0) > 1:
             counts = Counter(chain.from_iterable(films["studios"]))
             self._established = {s for s, n in counts.items() if n >= _ESTABLISHED}
-            self._usual_studios = usual["studios"]
         always = dict.fromkeys(filled.index[filled >= _ALWAYS], 1)
         self.fewest = always | signs if len(signs) > 1 else {}
 
@@ -49,9 +48,9 @@ class ListingRule:
         """Tell which rows of a clean table are to be read as they stand."""
         sizes = cell_sizes(films[list(self.fewest)]).to_numpy()
         is_listing = (sizes >= list(self.fewest.values())).all(axis=1)
-        if self._usual_studios:
+        if self._established:
             is_listing &= [
-                len(cell) >= self._usual_studios or self._established.isdisjoint(cell)
+                len(cell) > 1 or self._established.isdisjoint(cell)
                 for cell in films["studios"].tolist()
             ]
         return is_listing & bool(self.fewest)

@@ -89,7 +89,7 @@ class RevenueClassifier(ClassifierMixin, CalibratedModel):
             films, ranks, sample_weight, is_money=False
         )
         edges = self._edges[ranks[rows.ravel(), None] + [0, 1]]
-        self.errors_ = ErrorDistribution(scores, edges, weights, recentre=True)
+        self.errors_ = ErrorDistribution(scores, edges, weights, of_classes=True)
         return self
 
     def predict_proba(self, X: Any) -> Array:

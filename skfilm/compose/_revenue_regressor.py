@@ -108,7 +108,7 @@ class RevenueRegressor(RegressorMixin, CalibratedModel):
         levels = self._price_levels(films)
         actual = self._to_scores((revenue / levels)[rows.ravel()])
         edges = actual[:, None] + [-_HALF_INTERVAL, _HALF_INTERVAL]
-        self.errors_ = ErrorDistribution(scores, edges, weights, recentre=False)
+        self.errors_ = ErrorDistribution(scores, edges, weights, of_classes=False)
 
         rows, listed = rows[0], scores.forecast[: rows.shape[1], None]
         forecasts = self.regressor_.transformer_.inverse_transform(listed)[:, 0]

@@ -18,10 +18,15 @@ from skfilm.compose._details import Details
 from skfilm.table._slate import SLATE, UNSETTLED_IN_IDEA, WITHOUT_TEXT, cell_sizes, cut
 
 Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 Describe = Callable[[pd.DataFrame], Array]
 
 # The regressions among features hardly change with more of the latest films.
-_MOST_REFERENCE_FILMS = 1500
+_MOST_REFERENCE_FILMS, _OFFSET_FILMS = 1500, 400
+# The ideas' correction grows faster than the unknown; chosen on 2000 to 2008.
+_IDEA_POWER = 1.5
+# Blanks that hide less of the forecasts' variance need no such correction.
+_LEAST_HIDDEN_SHARE = 0.03
 # A column that would leave fewer films without a blank is one that most films lack.
 _LEAST_COMPLETE_SHARE, _FEWEST_COMPLETE_FILMS = 0.15, 10
 
@@ -68,7 +73,8 @@ class SlateModel:
         rows = rows[-_MOST_REFERENCE_FILMS:]
         forecasts = np.ravel(self._learner.predict(slate[rows]))
         self._expected = ExpectedFeatures(slate[rows], forecasts, weights[rows])
-        self._fit_ideas(slate, learn)
+        self._fit_ideas(slate, learn, _LEAST_HIDDEN_SHARE * forecasts.var())
+        self._fit_offsets(slate[rows[-_OFFSET_FILMS:]], forecasts[-_OFFSET_FILMS:])
         self._details = Details(
             films.iloc[rows],
             self._expected.predictors(slate[rows]),
@@ -85,22 +91,36 @@ class SlateModel:
         tables = [cut(films, SLATE), self._details.table(films, sizes)]
         told, details = np.split(describe(pd.concat(tables)), [len(films)])
         is_blank = sizes[self._fillable].to_numpy() == 0
+        slate, forecasts, variances = self._forecast(told, is_blank)
+        predictors = self._expected.predictors(slate)
+        effects, untold = self._details.effects(details, predictors, sizes)
+        return forecasts + is_blank @ self._offsets + effects, variances + untold
+
+    def _forecast(self, told: Array, is_blank: Mask) -> tuple[Array, Array, Array]:
+        """Return the filled features, the forecasts, and the variances of the blanks."""
         slate, variances = self._fill(told, is_blank)
         forecasts = np.ravel(self._learner.predict(slate)).astype(float)
-
-        shares = (is_blank @ self._idea_shares) ** 1.5
+        shares = (is_blank @ self._idea_shares) ** _IDEA_POWER
         if len(rows := np.flatnonzero(shares)):
             ideas, _ = self._fill(told[rows], is_blank[rows] | (self._idea_shares > 0))
-            by_ideas = self._idea_learner.predict(self._as_ideas(ideas))
+            gaps = self._idea_learner.predict(self._as_ideas(ideas))
             forecasts[rows] += shares[rows] * np.ravel(
-                by_ideas - self._learner.predict(ideas)
+                gaps - self._learner.predict(ideas)
             )
-        effects, untold = self._details.effects(
-            details, self._expected.predictors(slate), sizes
-        )
-        return forecasts + effects, variances + untold
+        return slate, forecasts, variances
 
-    def _fit_ideas(self, slate: Array, learn: Callable[[Array], Any]) -> None:
+    def _fit_offsets(self, slate: Array, forecasts: Array) -> None:
+        """Even out the shares, so that each blank moves as many films up as down."""
+        self._offsets = np.zeros(len(self._fillable))
+        for column in np.flatnonzero(self._idea_shares):
+            is_blank = np.zeros((len(slate), len(self._fillable)), dtype=bool)
+            is_blank[:, column] = True
+            _, withheld, _ = self._forecast(slate, is_blank)
+            self._offsets[column] = np.median(forecasts - withheld)
+
+    def _fit_ideas(
+        self, slate: Array, learn: Callable[[Array], Any], least: float
+    ) -> None:
         """Fit a learner to the films with no budget, cast or date.
 
         With so much unknown, the forecast at the expected features is far from the
@@ -110,14 +130,15 @@ class SlateModel:
         is_unsettled = np.isin(self._fillable, UNSETTLED_IN_IDEA)
         alone = np.diag(is_unsettled)
         _, hidden = self._fill(np.zeros((len(alone), slate.shape[1])), alone)
-        self._idea_shares = hidden / (hidden.sum() or 1)
-        if hidden.any():
+        self._idea_shares = np.zeros(len(hidden))
+        if hidden.sum() > least:
+            self._idea_shares = hidden / hidden.sum()
             self._idea_learner = learn(self._as_ideas(slate))
 
     def _as_ideas(self, slate: Array) -> Array:
         return np.where(self._sources @ (self._idea_shares > 0), 0, slate)
 
-    def _fill(self, slate: Array, is_blank: NDArray[np.bool_]) -> tuple[Array, Array]:
+    def _fill(self, slate: Array, is_blank: Mask) -> tuple[Array, Array]:
         return self._expected.fill(slate, is_blank @ self._sources.T)
 
 

@@ -43,14 +43,14 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
     ----------
     n_estimators, learning_rate, num_leaves : int, float, int
         LightGBM's parameters of the same names.
-    C : float, default=2.5
+    C : float, default=3.0
         The inverse of the kernel ridge's penalty.
     kernel_share : float, default=0.7
         The kernel's share of the average. It is the steadier of the two between refits.
     huber_delta : float or None, default=0.8
         Errors of more than this many standard deviations of y count as absolute, not
         squared, which aims between the mean and the median. None aims at the mean.
-    max_kernel_rows : int, default=4000
+    max_kernel_rows : int, default=5000
         The kernel's cost is cubic, so it learns from this many rows at most: those of
         greatest weight.
     n_jobs : int, default=None
@@ -81,10 +81,10 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         *,
         learning_rate: float = 0.03,
         num_leaves: int = 16,
-        C: float = 2.5,
+        C: float = 3.0,
         kernel_share: float = 0.7,
         huber_delta: float | None = 0.8,
-        max_kernel_rows: int = 4000,
+        max_kernel_rows: int = 5000,
         n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:

@@ -209,7 +209,9 @@ def _make_system(
             f"network={network!r} needs recipe='paper': the default has none."
         )
     else:
-        steps = [("model", _default_model(margin_days=margin_days, **options))]
+        steps = [
+            ("model", _default_model(stage=stage, margin_days=margin_days, **options))
+        ]
     columns = FilmColumns(
         stage,
         include=options["include"],
@@ -221,6 +223,7 @@ def _make_system(
 
 def _default_model(
     *,
+    stage: str,
     task: str,
     include: Any,
     prices: Any,
@@ -259,5 +262,15 @@ def _default_model(
         memory=memory,
     )
     learner = TreeKernelRegressor(n_jobs=n_jobs, random_state=random_state)
-    model = RevenueRegressor if is_regression else RevenueClassifier
-    return model(features, learner=learner, prices=prices, verbose=verbose)
+    system = RevenueRegressor if is_regression else RevenueClassifier
+    model = system(features, learner=learner, prices=prices, verbose=verbose)
+    if stage == "development":  # Less is known, so outcomes are noisier.
+        model.set_params(
+            half_life=8.0,
+            learner__C=1.5,
+            learner__num_leaves=26,
+            learner__n_estimators=400,
+            learner__learning_rate=0.02,
+            learner__kernel_share=0.65,
+        )
+    return model

@@ -132,7 +132,14 @@ def make_rating_regressor(
     )
     # Ratings have a long low tail, so a robust loss would aim above their mean.
     learner = TreeKernelRegressor(
-        C=1.0, huber_delta=None, max_kernel_rows=6000, n_jobs=n_jobs, random_state=random_state
+        learning_rate=0.035,
+        num_leaves=31,
+        C=1.0,
+        kernel_share=0.6,
+        huber_delta=None,
+        max_kernel_rows=6000,
+        n_jobs=n_jobs,
+        random_state=random_state,
     )
     model = FilmRegressor(features, learner=learner, half_life=12, verbose=verbose)
     columns = FilmColumns(include=include, exclude=unused)

@@ -279,9 +279,11 @@ class TrackRecord(TableInputMixin, TransformerMixin, BaseEstimator):
 
 
 def _credits(films: pd.DataFrame, column: str) -> Credits:
-    cells = films[column]
+    cells = films[column].tolist()
     if column == "collection":
-        cells = cells.astype(object).mask(stated_sequels(films) == 0)
+        no_names: list[str] = []
+        is_first = (stated_sequels(films) == 0).tolist()
+        cells = [no_names if f else c for f, c in zip(is_first, cells, strict=True)]
     return read_credits(cells)
 
 
