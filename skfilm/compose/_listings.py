@@ -11,8 +11,8 @@ from skfilm.table._slate import cell_sizes
 
 _LATE_COLUMNS = ("runtime", "countries", "languages")
 _USUALLY, _ALWAYS = 0.8, 0.99
-# People type up to four or five actors; TMDB's shortest listings have five.
-_LISTED_CAST = (5, 6)
+# People type up to four or five actors, and two studios. TMDB's shortest casts are five.
+_LISTED_CAST, _LISTED_STUDIOS = (5, 6), 3
 # With this many films, a studio's standing alone is no sign of obscurity (2000 to 2008).
 _ESTABLISHED = 3
 
@@ -20,9 +20,10 @@ _ESTABLISHED = 3
 class ListingRule:
     """What the rows of a table of released films have, that a typed row doesn't.
 
-    A listing has the facts that come late, a longer cast than people type, and no blank
-    where the table hardly ever has one. If the table has no such casts, but usually
-    several studios, a row that names just one established studio is not a listing.
+    A listing has the facts that come late, a longer list than people type, and no blank
+    where the table hardly ever has one. The list is the cast or else the studios. With
+    no budgets either, few studios are the main sign of a small film, so only a row that
+    names just one, an established one, is taken to be incomplete.
 
     Attributes
     ----------
@@ -38,6 +39,8 @@ class ListingRule:
         self._established: set[str] = set()
         if usual.get("cast", 0) >= min(_LISTED_CAST):
             signs["cast"] = min(int(usual["cast"]), max(_LISTED_CAST))
+        elif usual.get("studios", 0) > 1 and "budget" in films:
+            signs["studios"] = _LISTED_STUDIOS
         elif usual.get("studios", 0) > 1:
             counts = Counter(chain.from_iterable(films["studios"]))
             self._established = {s for s, n in counts.items() if n >= _ESTABLISHED}
