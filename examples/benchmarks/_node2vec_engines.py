@@ -36,11 +36,11 @@ def fastnode2vec(graph: sparse.csr_array, settings: dict[str, Any]) -> Work:
     loaded = Graph(edges, directed=False, weighted=False, verbose=False)
 
     def work() -> Any:
+        # No seed: it would repeat the same random numbers in every batch of walks.
         model = Node2Vec(
             loaded,
             dim=settings["n_components"],
             workers=settings["n_jobs"],
-            seed=settings["random_state"],
             **{name: settings[name] for name in ("walk_length", "window", "p", "q")},
         )
         model.train(epochs=settings["n_walks"], verbose=False)
