@@ -1,4 +1,4 @@
-"""The sentence encoder's speed in each precision, and genres with no training data."""
+"""The frozen encoders' speed, and genres with no training data."""
 
 from pathlib import Path
 
@@ -9,12 +9,18 @@ from genres import load
 from sklearn.metrics import f1_score
 from sklearn.preprocessing import normalize
 
-from skfilm import MultiLabelBinarizer, SentenceEncoder, load_genre_classifier
+from skfilm import (
+    MultiLabelBinarizer,
+    SentenceEncoder,
+    load_genre_classifier,
+    make_emotion_classifier,
+)
+from skfilm.datasets import read_images
 
 N_TIMED = 500
 
 
-def speed(data: Path) -> None:
+def time_texts(data: Path) -> None:
     films, _ = load("english", data)
     synopses = films["synopsis"].sample(N_TIMED, random_state=0)
     vectors = []
@@ -26,6 +32,18 @@ def speed(data: Path) -> None:
         print(f"{precision}: {N_TIMED / timer.cpu:.0f} texts a CPU second")
     cosines = np.prod(vectors, axis=0).sum(axis=1)
     print(f"Their cosine: mean {cosines.mean():.3f}, least {cosines.min():.3f}")
+
+
+def time_pictures(data: Path) -> None:
+    paths, emotions = (each[::18] for each in read_images(data / "emotions"))
+    for backbone in ("siglip", "dinov2"):
+        model = make_emotion_classifier(backbone=backbone).fit(
+            paths[::4], emotions[::4]
+        )
+        new = paths.drop(paths.index[::4])
+        with Timer() as timer:
+            model.predict(new)
+        print(f"{backbone}: {1000 * timer.cpu / len(new):.0f} CPU ms a picture")
 
 
 def untrained(language: str, data: Path, memory: str | None) -> None:
@@ -53,11 +71,15 @@ def untrained(language: str, data: Path, memory: str | None) -> None:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("part", choices=["speed", "english", "chinese", "spanish"])
+    parser.add_argument(
+        "part", choices=["texts", "pictures", "english", "chinese", "spanish"]
+    )
     parser.add_argument("--memory", help="a folder in which to keep the vectors")
     options = parser.parse_args()
-    if options.part == "speed":
-        speed(options.data)
+    if options.part == "texts":
+        time_texts(options.data)
+    elif options.part == "pictures":
+        time_pictures(options.data)
     else:
         untrained(options.part, options.data, options.memory)
 
