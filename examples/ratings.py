@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 import pandas as pd
-from _output import write_csv
+from _output import output_path, write_csv
 from matplotlib.ticker import AutoLocator
 from sklearn.metrics import PredictionErrorDisplay, root_mean_squared_error
 from sklearn.model_selection import train_test_split
@@ -65,7 +65,7 @@ def main() -> None:
     print("\nThe held-out films that it expected most of:")
     print(table.head(10).to_string(index=False, na_rep=""))
 
-    write_csv(table, options.out / "predictions.csv")
+    write_csv(table, output_path(options, "predictions.csv"))
     plot = PredictionErrorDisplay.from_predictions(
         table["rating"],
         table["predicted"],
@@ -77,7 +77,9 @@ def main() -> None:
     plot.ax_.set_adjustable("box")
     for axis in (plot.ax_.xaxis, plot.ax_.yaxis):
         axis.set_major_locator(AutoLocator())
-    plot.figure_.savefig(options.out / "ratings.png", dpi=90, bbox_inches="tight")
+    plot.figure_.savefig(
+        output_path(options, "ratings.png"), dpi=90, bbox_inches="tight"
+    )
     print(f"\nThe table and plot are in {options.out}.")
 
 

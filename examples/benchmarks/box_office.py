@@ -11,7 +11,13 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import skrub
-from _protocol import Timer, argument_parser, best_times, box_office_films, box_office_folds
+from _protocol import (
+    Timer,
+    argument_parser,
+    best_times,
+    box_office_films,
+    box_office_folds,
+)
 from lightgbm import LGBMRegressor
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import QuantileRegressor
@@ -141,8 +147,12 @@ def accuracy(films: pd.DataFrame, stage: str) -> None:
         for name, timer in timers.items()
     }
     print(pd.DataFrame(rows).T.round(3))
-    print(f"LightGBM on slate rows: {log_error(results['actual'], results['peer']):.3f}")
-    shapes = {shape: range_scores(results["actual"], results[shape]) for shape in SHAPES}
+    print(
+        f"LightGBM on slate rows: {log_error(results['actual'], results['peer']):.3f}"
+    )
+    shapes = {
+        shape: range_scores(results["actual"], results[shape]) for shape in SHAPES
+    }
     print(pd.DataFrame(shapes).T.round(3).to_string())
     median = results["slate"][:, len(LEVELS) // 2]
     for key, forecasts in results.items():
@@ -174,7 +184,9 @@ def class_scores(results: dict, name: str) -> dict[str, float]:
 
 
 def range_scores(actual: np.ndarray, quantiles: np.ndarray) -> dict[str, float]:
-    low, median, high = quantiles[:, np.searchsorted(LEVELS, [0.0999, 0.4999, 0.8999])].T
+    low, median, high = quantiles[
+        :, np.searchsorted(LEVELS, [0.0999, 0.4999, 0.8999])
+    ].T
     is_inside = (low <= actual) & (actual <= high)
     thirds = np.array_split(is_inside[np.argsort(median)], 3)
     return {
@@ -204,7 +216,9 @@ def refits(films: pd.DataFrame, stage: str) -> None:
     for train, test in box_office_folds(films):
         samples = [train.sample(frac=0.99, random_state=seed) for seed in range(3)]
         models = [
-            make_box_office_regressor(stage, random_state=seed).fit(past, past["revenue"])
+            make_box_office_regressor(stage, random_state=seed).fit(
+                past, past["revenue"]
+            )
             for seed, past in enumerate(samples)
         ]
         for shape, cut in SHAPES.items():

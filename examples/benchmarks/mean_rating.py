@@ -28,9 +28,8 @@ def score(name: str, model: Pipeline, train: pd.DataFrame, test: pd.DataFrame) -
 
 
 def accuracy(train: pd.DataFrame, test: pd.DataFrame) -> None:
-    print(
-        f"The training mean: {np.sqrt(np.mean((test['rating'] - train['rating'].mean()) ** 2)):.3f}"
-    )
+    errors = test["rating"] - train["rating"].mean()
+    print(f"The training mean: {np.sqrt(np.mean(errors**2)):.3f}")
     for label, columns in {"": train.columns, ", text": [*TEXT, "rating"]}.items():
         tables = train[columns], test[columns]
         score(f"skrub{label}", skrub.tabular_pipeline("regressor"), *tables)
@@ -48,9 +47,7 @@ def refits(train: pd.DataFrame, test: pd.DataFrame) -> None:
         forecasts = np.array([model.predict(rows) for model in models])
         median, high = np.quantile(np.ptp(forecasts, axis=0), [0.5, 0.95])
         error = root_mean_squared_error(test["rating"], forecasts[0])
-        print(
-            f"{shape:6} median {median:.3f}, 95th percentile {high:.3f}; RMSE {error:.3f}"
-        )
+        print(f"{shape:6} median {median:.3f}, 95th {high:.3f}; RMSE {error:.3f}")
 
 
 def paper(train: pd.DataFrame, test: pd.DataFrame) -> None:

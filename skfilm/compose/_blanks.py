@@ -52,7 +52,7 @@ class ExpectedFeatures:
         return self._z_scores(X[:, self._read]) - self._centre
 
     def fill(self, X: Array, is_unknown: Mask) -> tuple[Array, Array]:
-        """Return X with its unknown features filled, and the variance that they hide."""
+        """Return X with its unknown features filled, and the variance that they hid."""
         patterns: dict[bytes, list[int]] = {}
         for row in np.flatnonzero(is_unknown.any(axis=1)).tolist():
             patterns.setdefault(is_unknown[row].tobytes(), []).append(row)

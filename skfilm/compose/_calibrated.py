@@ -27,7 +27,7 @@ from skfilm.tabular._normal_scores import NormalScores
 Array = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
-# By default a fifth of the films is held out: more of a small table, less of a huge one.
+# A fifth of the films is held out: more of a small table, and less of a huge one.
 _HELD_OUT_SHARES = (0.2, 0.4)
 _HELD_OUT_FILMS = (150, 3000)
 
@@ -68,7 +68,7 @@ class CalibratedModel(TableInputMixin, BaseEstimator):
         return self.regressor_.learner_
 
     def is_undecided(self, X: Any) -> NDArray[np.bool_]:
-        """Tell which rows are read as still being planned, rather than as they stand."""
+        """Tell which rows are read as still being planned, not as they stand."""
         check_is_fitted(self, "regressor_")
         return self.regressor_.is_undecided(X)
 
@@ -139,7 +139,8 @@ class CalibratedModel(TableInputMixin, BaseEstimator):
             return [(rows[:start], rows[start:])]
         if isinstance(self.cv, int):
             raise ValueError(
-                f"cv={self.cv} would calibrate on the past. Pass TemporalSplit({self.cv})."
+                f"cv={self.cv} would learn from the future. "
+                f"Pass TemporalSplit({self.cv})."
             )
         folds = check_cv(self.cv).split(films, y)
         return [(rows[np.isin(rows, a)], rows[np.isin(rows, b)]) for a, b in folds]

@@ -29,8 +29,8 @@ _LOG_SCALE = 2
 class ErrorDistribution:
     """A logistic distribution about each forecast, with a scale for either side.
 
-    It is on normal scores, and is fitted to intervals, so that ordered classes and exact
-    revenues serve alike. With few films, it stays near its prior and is widened.
+    It is on normal scores, and is fitted to intervals, so that ordered classes and
+    exact revenues serve alike. With few films, it stays near its prior and is widened.
 
     Parameters
     ----------
@@ -41,7 +41,7 @@ class ErrorDistribution:
     weights : ndarray of shape (n_rows,)
         These sum to the number of films.
     of_classes : bool
-        Whether the intervals are classes, so that the centre may be far from the forecast.
+        Whether the intervals are classes, so that the centre is free to move.
     """
 
     def __init__(

@@ -49,10 +49,10 @@ class Scores(NamedTuple):
 class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
     """Predict a number, such as a rating, for released films and for half-planned ones.
 
-    X is the output of ``FilmColumns``. Recent films weigh more. A released film's row is
-    read as it stands, so that a short list or a blank marks an obscure film. In any
+    X is the output of ``FilmColumns``. Recent films weigh more. A released film's row
+    is read as it stands, so that a short list or a blank marks an obscure film. In any
     other row a blank is undecided, and a list holds only its first names. Those rows
-    have a second copy of the learner, fitted on the films as a slate would show them.
+    have their own copies of the learner, fitted to films as a slate would show them.
 
     Parameters
     ----------
@@ -79,8 +79,8 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
     features_, learner_, transformer_ : estimator
         The fitted copies.
     listing_rule_ : object
-        Its ``fewest`` has the fewest names or values, by column, of a row that ``"auto"``
-        reads as it stands.
+        Its ``fewest`` has the fewest names or values, by column, of a row that
+        ``"auto"`` reads as it stands.
     budget_range_ : (float, float) or None
         A budget outside this draws a `BudgetWarning`. None if no film had a budget.
     films_ : DataFrame
@@ -95,8 +95,9 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
     >>> from skfilm.datasets import make_films
     >>> films = make_films(100)
     >>> clean = FilmColumns().fit_transform(films)[["year", "budget", "cast"]]
-    >>> model = FilmRegressor(FilmNumbers(), learner=Ridge()).fit(clean, films["rating"])
-    >>> model.predict(clean[:2].assign(budget=float("nan"))).shape
+    >>> model = FilmRegressor(FilmNumbers(), learner=Ridge())
+    >>> slate = clean[:2].assign(budget=float("nan"))
+    >>> model.fit(clean, films["rating"]).predict(slate).shape
     (2,)
     """
 
@@ -203,7 +204,7 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
         return Scores(forecasts, variances, is_undecided)
 
     def is_undecided(self, X: Any) -> NDArray[np.bool_]:
-        """Tell which rows are read as still being planned, rather than as they stand."""
+        """Tell which rows are read as still being planned, not as they stand."""
         check_is_fitted(self, "learner_")
         if self.undecided == "auto":
             return ~self.listing_rule_.is_listing(with_lists(X))
@@ -216,8 +217,8 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
             )
         if self.half_life is not None and weight_parameter(self.learner) is None:
             raise TypeError(
-                f"{self.learner!r:.80} takes no sample_weight, so it can't weigh recent "
-                "films more. Choose a learner that does, or set half_life=None."
+                f"{self.learner!r:.80} takes no sample_weight, so it can't weigh "
+                "recent films up. Choose a learner that does, or set half_life=None."
             )
         if self.transformer is None and np.ptp(outcomes) == 0:
             raise ValueError(

@@ -11,9 +11,9 @@ from skfilm.table._slate import cell_sizes
 
 _LATE_COLUMNS = ("runtime", "countries", "languages")
 _USUALLY, _ALWAYS = 0.8, 0.99
-# People type up to four or five actors, and two studios. TMDB's shortest casts are five.
+# People type up to five actors, and two studios. TMDB's shortest casts are five.
 _LISTED_CAST, _LISTED_STUDIOS = (5, 6), 3
-# With this many films, a studio's standing alone is no sign of obscurity (2000 to 2008).
+# With this many films, a lone studio is no sign of obscurity (2000 to 2008).
 _ESTABLISHED = 3
 
 

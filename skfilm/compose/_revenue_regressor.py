@@ -66,8 +66,8 @@ class RevenueRegressor(RegressorMixin, CalibratedModel):
         A price index by year. The model then learns at constant prices, and answers at
         those of each film's year. By default, amounts are in any one unit.
     cv : splitter or iterable of (train, test), default=None
-        Which films to hold out for the errors. By default the latest fifth, or up to two
-        fifths of a small table.
+        Which films to hold out for the errors. By default the latest fifth, or up to
+        two fifths of a small table.
     verbose : bool, default=False
         Whether to show a progress bar.
 
@@ -90,7 +90,8 @@ class RevenueRegressor(RegressorMixin, CalibratedModel):
     >>> films = make_films(100)
     >>> clean = FilmColumns().fit_transform(films)[["year", "budget"]]
     >>> model = RevenueRegressor(FilmNumbers(), learner=Ridge())
-    >>> model.fit(clean, films["revenue"]).predict(clean[:3], quantiles=[0.1, 0.9]).shape
+    >>> model = model.fit(clean, films["revenue"])
+    >>> model.predict(clean[:3], quantiles=[0.1, 0.9]).shape
     (3, 2)
     """
 
@@ -110,8 +111,9 @@ class RevenueRegressor(RegressorMixin, CalibratedModel):
         edges = actual[:, None] + [-_HALF_INTERVAL, _HALF_INTERVAL]
         self.errors_ = ErrorDistribution(scores, edges, weights, of_classes=False)
 
-        rows, listed = rows[0], scores.forecast[: rows.shape[1], None]
-        forecasts = self.regressor_.transformer_.inverse_transform(listed)[:, 0]
+        rows = rows[0]
+        medians = self.errors_.quantiles(np.array([0.5]), scores)[: len(rows)]
+        forecasts = self.regressor_.transformer_.inverse_transform(medians)[:, 0]
         calibration = {
             "year": release_year(films)[rows],
             "forecast": forecasts * levels[rows],

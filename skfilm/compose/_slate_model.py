@@ -97,7 +97,7 @@ class SlateModel:
         return forecasts + is_blank @ self._offsets + effects, variances + untold
 
     def _forecast(self, told: Array, is_blank: Mask) -> tuple[Array, Array, Array]:
-        """Return the filled features, the forecasts, and the variances of the blanks."""
+        """Return the filled features, the forecasts, and the blanks' variances."""
         slate, variances = self._fill(told, is_blank)
         forecasts = np.ravel(self._learner.predict(slate)).astype(float)
         shares = (is_blank @ self._idea_shares) ** _IDEA_POWER

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.base import is_classifier
 from sklearn.metrics import (
     make_scorer,
     mean_absolute_error,
@@ -12,7 +13,7 @@ from sklearn.metrics import (
 )
 from sklearn.utils import check_consistent_length, column_or_1d
 
-from skfilm._fitted import unwrap
+from skfilm._fitted import last_step
 from skfilm.table._targets import check_revenue
 from skfilm.tabular._discretizer import RevenueDiscretizer
 
@@ -129,7 +130,8 @@ def make_class_scorer(n_classes: int = 9, *, within: int = 0) -> "_ClassScorer":
     """Make a scorer of a box-office regressor's accuracy on revenue classes.
 
     The classes are cut from the regressor's own training revenue, so each fold has
-    its own edges and none is learnt from test films.
+    its own edges and none is learnt from test films. A model of your own that keeps no
+    ``outcomes_`` is scored on classes cut from the revenue of the films being scored.
 
     Parameters
     ----------
@@ -160,11 +162,16 @@ class _ClassScorer:
     def __call__(
         self, model: Any, X: Any, y: ArrayLike, sample_weight: Any = None
     ) -> float:
-        _, regressor = unwrap(
-            model, needs="predict_chance_above", source="make_box_office_regressor"
-        )
-        classes = RevenueDiscretizer(self.n_classes).fit(regressor.outcomes_)
-        actual, forecast = classes.transform(y), classes.transform(model.predict(X))
+        if is_classifier(model):
+            raise TypeError(
+                "make_class_scorer is for regressors. Score a classifier with "
+                "'accuracy' or one_away_scorer."
+            )
+        # A plain linear model can forecast less than nothing, which has no class.
+        forecast = np.maximum(np.ravel(model.predict(X)), check_revenue(y).min() / 1e9)
+        revenue = getattr(last_step(model), "outcomes_", y)
+        classes = RevenueDiscretizer(self.n_classes).fit(revenue)
+        actual, forecast = classes.transform(y), classes.transform(forecast)
         return _share_within(self.within, actual, forecast, sample_weight)
 
 

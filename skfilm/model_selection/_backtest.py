@@ -38,9 +38,9 @@ class Backtest:
     scores : DataFrame
         One row for each model and period, and ``"all"`` for the periods pooled:
         ``n_films``, ``log_error``, ``accuracy`` and ``one_away`` on the classes, and
-        the ``coverage`` of the 80% range, where a model has one. ``slate_log_error`` and
-        ``slate_coverage`` are on the same films as `as_slate` cuts them, which is what
-        to expect of films that aren't made yet. They are missing for a model that
+        the ``coverage`` of the 80% range, where a model has one. ``slate_log_error``
+        and ``slate_coverage`` are on the same films as `as_slate` cuts them, which is
+        what to expect of films that aren't made yet. They are missing for a model that
         refuses blanks.
     predictions : DataFrame
         One row for each model and test film, under the film's own index: ``model``,

@@ -13,9 +13,9 @@ from skfilm.table._validation import as_frame
 def as_slate(films: Any) -> pd.DataFrame:
     """Cut released films to what is known of a film when it is greenlit.
 
-    Each keeps its first two actors, its first studio and its first writer, and loses its
-    runtime, certificate, countries and languages. A model's error on these rows is what
-    to expect on a slate; on whole rows it is flattering.
+    Each keeps its first two actors, its first studio and its first writer, and loses
+    its runtime, certificate, countries and languages. A model's error on these rows is
+    what to expect on a slate; on whole rows it is flattering.
 
     Parameters
     ----------

@@ -42,12 +42,14 @@ def with_lists(X: Any) -> pd.DataFrame:
 
 
 def cut(
-    films: pd.DataFrame, stops: Mapping[str, int], starts: Mapping[str, int] = {}
+    films: pd.DataFrame,
+    stops: Mapping[str, int],
+    starts: Mapping[str, int] | None = None,
 ) -> pd.DataFrame:
-    """Return a clean table with its lists sliced, and other cells blank if stop is 0."""
+    """Slice the lists of a clean table, and blank its other cells if stop is 0."""
     changed = {}
     for column in films.columns.intersection(list(stops)):
-        start, stop = starts.get(column, 0), stops[column]
+        start, stop = (starts or {}).get(column, 0), stops[column]
         if column in LIST_COLUMNS:
             cells = (cell[start:stop] for cell in films[column].tolist())
             changed[column] = np.fromiter(cells, dtype=object, count=len(films))
@@ -59,7 +61,7 @@ def cut(
 
 
 def cell_sizes(films: pd.DataFrame) -> pd.DataFrame:
-    """Return the length of each list of a clean table, and 1 for another filled cell."""
+    """Return the length of each list of a clean table, and 1 for any other value."""
     columns = [column for column in films if column not in NEVER_UNDECIDED]
     sizes = np.array([_sizes(films[column]) for column in columns], dtype=np.intp)
     return pd.DataFrame(sizes.reshape(len(columns), len(films)).T, columns=columns)

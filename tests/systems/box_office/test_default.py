@@ -7,13 +7,15 @@ from sklearn.metrics import get_scorer, log_loss, r2_score
 from sklearn.model_selection import GridSearchCV
 
 from skfilm import (
+    BudgetWarning,
     RevenueDiscretizer,
     make_box_office_classifier,
     make_box_office_regressor,
 )
 from skfilm.datasets import make_films
+from skfilm.inspection import chance_above
 from skfilm.metrics import log_error
-from skfilm.model_selection import TemporalSplit
+from skfilm.model_selection import TemporalSplit, as_slate
 
 pytestmark = pytest.mark.xdist_group("box office")
 
@@ -83,15 +85,12 @@ def test_blank_means_undecided_not_obscure():
     past = pd.concat([PAST[~is_obscure], PAST[is_obscure].assign(**thin)])
 
     def ratio(**parameters):
-        model = (
-            make_box_office_regressor()
-            .set_params(**parameters)
-            .fit(past, past["revenue"])
-        )
+        model = make_box_office_regressor().set_params(**parameters)
+        model.fit(past[::2], past["revenue"][::2])
         return np.median(model.predict(LATER.assign(**thin)) / model.predict(LATER))
 
-    assert ratio(model__undecided=False) < 0.5
-    assert 0.7 < ratio() < 1.3
+    assert ratio(model__undecided=False) < 0.6
+    assert 0.85 < ratio() < 1.15
 
 
 def test_nothing_known_after_release_or_only_a_label_matters(model):
@@ -248,3 +247,43 @@ def test_bad_input(make, films, y, message):
 def test_bad_quantiles(model):
     with pytest.raises(ValueError, match="between 0 and 1"):
         model.predict(LATER, quantiles=[10, 90])
+
+
+@pytest.mark.parametrize("column", ["budget", "cast", "studios", "genres", "synopsis"])
+def test_withholding_a_cell_moves_single_films_but_not_the_whole(model, column):
+    slate = as_slate(LATER)
+    ratios = model.predict(slate.assign(**{column: None})) / model.predict(slate)
+    assert 0.85 < np.median(ratios) < 1.15
+    assert ratios.std() > 0.005
+
+
+@pytest.mark.parametrize("column", ["cast", "studios", "runtime", "countries"])
+def test_so_does_telling_one(model, column):
+    slate = as_slate(LATER)
+    told = slate.assign(**{column: LATER[column]})
+    ratios = model.predict(told) / model.predict(slate)
+    assert 0.93 < np.median(ratios) < 1.07
+    assert ratios.std() > 0.001
+
+
+def test_another_seed_and_sample_give_much_the_same_slate(model):
+    past, slate = PAST.sample(frac=0.99, random_state=1), as_slate(LATER)
+    other = make_box_office_regressor(random_state=1).fit(past, past["revenue"])
+    swings = np.abs(np.log(other.predict(slate) / model.predict(slate)))
+    assert np.quantile(swings, 0.95) < np.log(1.3)
+
+
+def test_a_row_with_nothing_in_it_gets_a_middling_forecast(model):
+    nothing = pd.DataFrame({column: [None] for column in LATER})
+    low, high = PAST["revenue"][-300:].quantile([0.3, 0.7])
+    assert low < model.predict(nothing)[0] < high
+
+
+def test_a_budget_in_other_units_is_named_and_not_used(model):
+    slate = as_slate(LATER[:2]).assign(title=["Typo", "Sound"], budget=[12.5, 2e7])
+    with pytest.warns(BudgetWarning, match=r"of 'Typo' \(12.5\) is far outside"):
+        forecasts = model.predict(slate)
+    np.testing.assert_allclose(forecasts, model.predict(slate.assign(budget=[0, 2e7])))
+    with pytest.warns(BudgetWarning):
+        chances = chance_above(model, slate, 2.5 * slate["budget"])
+    assert np.isnan(chances).tolist() == [True, False]
