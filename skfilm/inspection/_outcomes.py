@@ -123,7 +123,7 @@ class SlateOutcomes:
     def totals(self, n_draws: int, random_state: Any) -> tuple[Array, Array]:
         """Return draws of the slate's whole revenue, and of the investor's profit."""
         revenue: Any = 0.0
-        profit = -np.nansum(self.costs)
+        profit: Any = -np.nansum(self.costs)
         draws = self.revenues.draws(n_draws, random_state)
         for returned, of_film in zip(self.returned, draws, strict=True):
             revenue, profit = revenue + of_film, profit + returned * of_film

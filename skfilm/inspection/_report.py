@@ -121,7 +121,7 @@ def write_report(
             saw_budgets(model, slate)
             and np.isfinite(usable_budgets(model, slate)).any()
         )
-        outcomes = SlateOutcomes(model, slate, deal, profit=is_costed)
+        outcomes = SlateOutcomes(model, slate, deal, profit=bool(is_costed))
         revenue, profit = outcomes.totals(N_DRAWS, random_state)
         table = outcomes.table(COVERAGE, revenue, profit)
         largest = slate.iloc[table["forecast"][:-1].nlargest(max_films).index]

@@ -130,7 +130,7 @@ def _histogram(profits: Array) -> dict[str, Any]:
     }
 
 
-def _markets(profits: Array, cost: float) -> list[tuple[float, float, float]]:
+def _markets(profits: Array, cost: float) -> list[tuple[float, Any, Any]]:
     """Return the median profit and the chance of loss as the market turns."""
     scaled = {step: (profits + cost) * (1 + step) - cost for step in _MARKET_STEPS}
     return [(step, np.median(p), np.mean(p < 0)) for step, p in scaled.items()]

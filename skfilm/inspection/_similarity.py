@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import gen_batches
 
+from skfilm._fitting import plain_output
 from skfilm.table._names import read_credits
 from skfilm.table._time import release_span, release_year
 from skfilm.table._validation import as_amounts
@@ -34,6 +35,7 @@ _ERA_YEARS = 10
 _CELLS_A_BATCH = 4_000_000
 
 
+@plain_output
 def nearest_films(
     films: pd.DataFrame, candidates: pd.DataFrame, k: int, *, earlier_only: bool = False
 ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:

@@ -20,8 +20,10 @@ from skfilm.inspection._forecasts import (
     range_levels,
     with_columns,
 )
+from skfilm.inspection._terms import usable_budgets
 from skfilm.table._spelling import nearest_names
 from skfilm.table._time import parse_dates, year_of
+from skfilm.table._validation import as_amounts
 
 # The least ratio that is trusted, in revenue and in a rating. Below it, two models of
 # separate films agree on a change's direction little more often than by chance
@@ -95,6 +97,8 @@ def what_if(
     )
     trials = _alternatives(changes, columns)
     films = _changed(with_columns(film, list(changes)), trials)
+    if "budget" in changes:
+        _refuse_stray_budgets(model, films[1:][[c == "budget" for c, _ in trials]])
 
     if has_quantiles(model):
         low, forecast, high = predict_quantiles(model, films, levels).T
@@ -160,6 +164,15 @@ def _changed(film: pd.DataFrame, trials: list[tuple[str, Any]]) -> pd.DataFrame:
             moved += pd.Timedelta(days=(days + 3) % 7 - 3)
             films.loc[row, "release_date"] = f"{moved:%Y-%m-%d}"
     return films.assign(year=[row["year"] for row in rows])
+
+
+def _refuse_stray_budgets(model: Any, films: pd.DataFrame) -> None:
+    budgets = as_amounts(films["budget"])
+    if (strays := budgets[(budgets > 0) & np.isnan(usable_budgets(model, films))]).size:
+        raise ValueError(
+            f"changes gives a 'budget' of {strays[0]:g}, far outside those of the "
+            "training films. Give it in the same unit as theirs."
+        )
 
 
 def _is_read_otherwise(model: Any, films: pd.DataFrame) -> Any:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
@@ -143,7 +144,7 @@ def plot_forecasts(
 
 
 def plot_backtest(result: Backtest, *, ax: Axes | None = None) -> Axes:
-    """Plot each model's error in each test year.
+    """Plot each model's error in each test year and, dashed, on slate-shaped rows.
 
     Parameters
     ----------
@@ -162,14 +163,19 @@ def plot_backtest(result: Backtest, *, ax: Axes | None = None) -> Axes:
     ax = get_axes(ax)
     lines, names = [], []
     for name, rows in result.predictions.groupby("model", sort=False):
-        errors = {
-            year: log_error(films["actual"], films["forecast"])
-            for year, films in rows.groupby("year")
-        }
-        lines += ax.plot(list(errors), list(errors.values()), "o-", ms=4)
+        listed = _yearly_errors(rows, "forecast")
+        lines += ax.plot(listed, "o-", ms=4)
         names.append(plain_text(name))
+        if not np.allclose(slate := _yearly_errors(rows, "slate_forecast"), listed):
+            lines += ax.plot(slate, "--", color=lines[-1].get_color())
+            names.append(f"{plain_text(name)}, as a slate")
     ax.set(xlabel="Year of release", ylabel="Mean absolute error of ln(revenue)")
     ax.set_ylim(bottom=0)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.legend(lines, names, loc="lower left", frameon=False)
     return with_fonts(ax)
+
+
+def _yearly_errors(predictions: pd.DataFrame, column: str) -> pd.Series:
+    errors = np.log(predictions[column] / predictions["actual"]).abs()
+    return errors.groupby(predictions["year"].to_numpy()).mean()

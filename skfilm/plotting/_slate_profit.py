@@ -70,7 +70,7 @@ def plot_slate_profit(
     label = f"mean: {short_amount(mean, unit=unit)}"
     ax.axvline(mean, color="black", ls=":", label=label)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    chance = format_chance(np.mean(profits < 0))
+    chance = format_chance(float(np.mean(profits < 0)))
     ax.set(ylabel="Chance", title=f"Chance of a loss on the slate: {chance}")
     label_amounts(ax.xaxis, "Profit, without the best 1% of outcomes", unit)
     ax.legend(frameon=False)

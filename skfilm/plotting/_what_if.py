@@ -24,6 +24,12 @@ from skfilm.table._time import parse_dates, release_dates, release_year
 from skfilm.table._validation import as_amounts, as_numbers
 
 _FRIDAY = 4
+_BAND: dict[str, Any] = {
+    "color": GUIDE_COLOR,
+    "alpha": 0.3,
+    "lw": 0,
+    "label": "too small to trust",
+}
 
 
 def plot_what_if(
@@ -77,34 +83,34 @@ def plot_what_if(
     now = table["forecast"].iloc[0] / table["ratio"].iloc[0]
     is_amount = is_revenue(model, table["forecast"].to_numpy())
     band = now * least_ratio(column, is_amount) ** np.array([-1, 1])
-    grey = {"color": GUIDE_COLOR, "alpha": 0.3, "lw": 0, "label": "too small to trust"}
-    blue = {"color": MAIN_COLOR, "label": f"{coverage:.0%} range"}
+    blue: dict[str, Any] = {"color": MAIN_COLOR, "label": f"{coverage:.0%} range"}
     has_range = table["low"].notna().all()
 
     if (places := _places(table["value"].rename(column))) is not None:
         ax = get_axes(ax, (7.5, 4.5))
-        table, axis = table.set_axis(places).sort_index(), ax.yaxis
+        table = table.set_axis(places).sort_index()
         ax.plot(table["forecast"], color=MAIN_COLOR, label="forecast")
         if has_range:
             ax.fill_between(table.index, "low", "high", data=table, alpha=0.13, **blue)
-        ax.axhspan(*band, **grey)
+        ax.axhspan(*band, **_BAND)
         if column in film and (own := _places(film[column])) is not None:
             ax.plot(own, [now], "o", color=ACCENT_COLOR, label="as it stands")
         ax.set_yscale("log" if is_amount else "linear")
         _label_decision(ax, column, unit)
     else:
         ax = get_axes(ax, (7.5, 2 + 0.3 * len(table)))
-        table, axis = table.sort_values("forecast"), ax.xaxis
+        table = table.sort_values("forecast")
         rows = np.arange(len(table))
         ax.plot(table["forecast"], rows, "o", color=MAIN_COLOR, label="forecast")
         if has_range:
             ax.hlines(rows, table["low"], table["high"], alpha=0.35, lw=5, **blue)
-        ax.axvspan(*band, **grey)
+        ax.axvspan(*band, **_BAND)
         ax.axvline(now, color=ACCENT_COLOR, label="as it stands")
         labels = [format_cell(column, value, unit) for value in table["value"]]
         ax.set_yticks(rows, [plain_text(label) for label in labels])
         ax.set(xscale="log" if is_amount else "linear", ylim=(-0.6, len(rows) - 0.4))
 
+    axis = ax.xaxis if places is None else ax.yaxis
     if is_amount:
         label_amounts(axis, "Forecast revenue", unit)
     else:
@@ -130,9 +136,9 @@ def _usual_alternatives(model: Any, film: pd.DataFrame, column: str) -> Any:
             ends = own[0] * np.array([1 / 4, 4])
             if len(seen) > 1:
                 ends = ends.clip(min(*seen, *own), max(*seen, *own))
-            return np.geomspace(*ends, 41)
+            return np.geomspace(ends[0], ends[1], 41)
         if len(seen):
-            return np.geomspace(*np.quantile(seen, [0.05, 0.95]), 41)
+            return np.geomspace(np.quantile(seen, 0.05), np.quantile(seen, 0.95), 41)
     raise ValueError(
         f"Give the alternatives for {column!r} as values=. Only a budget, and the "
         "release date of a film that has a year, have usual ones."

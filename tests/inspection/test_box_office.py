@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from sklearn import config_context
 from sklearn.compose import make_column_transformer
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import Ridge
@@ -78,12 +79,13 @@ def test_a_classifier_has_comparables_but_no_chance_of_an_amount():
         chance_above(model, SLATE, 1e6)
 
 
-def test_polars_gets_the_same_answers(search):
+def test_polars_and_pandas_output_get_the_same_answers(search):
     slate = pl.from_pandas(SLATE)
     expected = chance_above(search, SLATE, SLATE["budget"])
     np.testing.assert_allclose(chance_above(search, slate, slate["budget"]), expected)
     expected = comparables(search, SLATE.reset_index(drop=True))
-    pd.testing.assert_frame_equal(comparables(search, slate), expected)
+    with config_context(transform_output="pandas"):
+        pd.testing.assert_frame_equal(comparables(search, slate), expected)
 
 
 def test_a_pipeline_of_ones_own_is_compared_on_the_columns_that_it_reads():

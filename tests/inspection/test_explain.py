@@ -27,7 +27,7 @@ def model():
     return make_box_office_regressor().fit(PAST, PAST["revenue"])
 
 
-def by_definition(model, film, columns):
+def by_definition(predict, film, columns):
     """Average each column's gain over every order in which they could be decided."""
     orders = list(permutations(columns))
     steps = [
@@ -35,7 +35,7 @@ def by_definition(model, film, columns):
         for order in orders
         for n in range(len(columns) + 1)
     ]
-    logs = np.log(model.predict(pd.concat(steps))).reshape(len(orders), -1)
+    logs = np.log(predict(pd.concat(steps))).reshape(len(orders), -1)
     gains = pd.Series(np.diff(logs).ravel(), np.ravel(orders))
     return np.exp(logs[0, 0]), np.exp(gains.groupby(level=0).mean())
 
@@ -43,7 +43,7 @@ def by_definition(model, film, columns):
 def test_a_few_cells_get_their_exact_values_and_blank_ones_get_one(model):
     decided = ["budget", "genres", "studios", "release_date"]
     film = SLATE[:1].assign(**dict.fromkeys(SLATE.columns.difference(decided), np.nan))
-    baseline, exact = by_definition(model, film, decided)
+    baseline, exact = by_definition(model.predict, film, decided)
     parts = explain(model, film).iloc[0]
     assert parts["baseline"] == pytest.approx(baseline, rel=1e-4)
     np.testing.assert_allclose(parts[exact.index], exact, rtol=1e-4)
@@ -112,6 +112,41 @@ def test_a_pipeline_of_ones_own():
     model = own_pipeline(SimpleImputer(), Ridge()).fit(PAST, PAST["rating"])
     effect = model[-1].coef_[0] * (SLATE["runtime"] - PAST["runtime"].mean())
     np.testing.assert_allclose(explain(model, SLATE)["runtime"], effect)
+
+
+@pytest.mark.parametrize(
+    "selection", [[1, 2], slice(1, 3), slice("year", "budget"), [False, True, True]]
+)
+def test_only_the_columns_that_a_pipeline_selects_get_a_part(selection):
+    films = PAST[["title", "year", "budget"]]
+    model = make_pipeline(
+        make_column_transformer((SimpleImputer(), selection)), Ridge()
+    )
+    parts = explain(model.fit(films, PAST["rating"]), films[:1])
+    assert parts.columns.tolist() == ["baseline", "year", "budget"]
+
+
+def test_leaving_out_a_released_films_cell_means_undecided_not_obscure():
+    films = make_films(300)[["runtime", "countries", "languages", "budget"]]
+    is_obscure = np.arange(300) % 3 == 0
+    films["budget"] = np.where(is_obscure, np.nan, 1e7)
+    revenue = np.where(is_obscure, 1e5, 1e7) * np.random.default_rng(0).lognormal(
+        0, 0.2, 300
+    )
+    model = make_box_office_regressor().fit(films, revenue)
+    film, clean = films[-1:], model["columns"].transform(films[-1:])
+    assert not model["model"].is_undecided(clean.assign(budget=np.nan))[0]
+
+    def forecast(films):
+        is_whole = films.notna().all(axis=1)
+        return model["model"].predict(
+            model["columns"].transform(films), undecided=~is_whole
+        )
+
+    _, exact = by_definition(forecast, film, list(film))
+    np.testing.assert_allclose(
+        explain(model, film).iloc[0][exact.index], exact, rtol=1e-4
+    )
 
 
 def test_bad_input_is_named(model):

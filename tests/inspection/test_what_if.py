@@ -89,6 +89,7 @@ def test_a_pipeline_of_ones_own_has_no_range():
         (FILM, {"budget": []}, "no alternative for 'budget'"),
         (FILM, {"budget": ["lots"]}, "'budget' holds 'lots'"),
         (FILM, {"release_date": ["soon"]}, "'release_date' holds 'soon'"),
+        (FILM, {"budget": [2e7, 12.5]}, "'budget' of 12.5, far outside"),
         (FILM, {}, "must map a column"),
         (PAST, {"budget": [1e7]}, "one film, but got 199"),
     ],

@@ -1,6 +1,10 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
 
 from skfilm import make_box_office_regressor
 from skfilm.datasets import make_films
@@ -49,3 +53,14 @@ def test_backtest_has_a_line_a_model_and_a_point_a_year():
         "recent median",
     ]
     assert list(ax.lines[0].get_xdata()) == sorted(set(result.predictions["year"]))
+
+
+def test_a_model_that_loses_on_slate_rows_gets_a_second_line():
+    runtime = make_column_transformer((SimpleImputer(), ["runtime"]))
+    model = make_pipeline(runtime, KNeighborsRegressor())
+    result = backtest({"runtime": model}, make_films(300), cv=1, baselines=False)
+    ax = plot_backtest(result)
+    assert ax.get_legend().texts[1].get_text() == "runtime, as a slate"
+    n_films = result.predictions.groupby("year").size()
+    pooled = np.average(ax.lines[1].get_ydata(), weights=n_films)
+    assert pooled == pytest.approx(result.scores["slate_log_error"].iloc[-1])
