@@ -82,8 +82,7 @@ def sampling_error(model: Any, slate: pd.DataFrame) -> float:
     return np.sqrt(np.mean(errors.to_numpy()[exact.iloc[:, 1:] != 1] ** 2))
 
 
-def main() -> None:
-    films = box_office_films(argument_parser(__doc__).parse_args().data)
+def run_totals(films: pd.DataFrame) -> None:
     scores, times = {}, {}
     for train, test in box_office_folds(films):
         with Timer() as timer:
@@ -99,12 +98,26 @@ def main() -> None:
     print("\nCPU seconds for 12 films, by the number of training films")
     print(pd.DataFrame(times).T.round(2).to_string())
     print(f"\nError of explain's parts: {sampling_error(model, slate):.3f}")
+
+
+def run_changes(films: pd.DataFrame) -> None:
+    *_, (train, test) = box_office_folds(films)
     for y, model in (
         ("revenue", make_box_office_regressor()),
         ("rating", make_rating_regressor()),
     ):
         print(f"\nHow often two models agree on the direction of a change in {y}")
         print(agreement(model, train, test, y).round().to_string())
+
+
+def main() -> None:
+    parts = {"totals": run_totals, "changes": run_changes}
+    parser = argument_parser(__doc__)
+    parser.add_argument("--part", choices=list(parts), help="default: both")
+    options = parser.parse_args()
+    films = box_office_films(options.data)
+    for part in [options.part] if options.part else parts:
+        parts[part](films)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from skfilm.table._validation import as_amounts
 _YEARS_MEASURED = 20
 # The box-office model's half-life: its idea of the market is about this old.
 _YEARS_REMEMBERED = 5
-# The prior is exponential. docs/benchmarks/slates.md's tables swing by about this much.
+# The mean of an exponential prior. Tables from IMDb, TMDB and The Numbers give 0.04 to
+# 0.14.
 _USUAL_SWING = 0.1
 _SWINGS = np.linspace(0.0025, 2, 800)
 
