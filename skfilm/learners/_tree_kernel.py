@@ -19,11 +19,12 @@ from skfilm.learners._z_scores import ZScores
 Array = NDArray[np.float64]
 Points = NDArray[np.float32]
 
-# These four were chosen on box office, in the periods 2000 to 2008.
+# These five were chosen on box office, in the periods 2000 to 2008.
 _RIDGE_ALPHA = 200
 _RIDGE_ROUNDS = 3
 _TREES_SAY_IN_KERNEL = 0.25
 _KERNEL_VARIANCE = 0.8
+_LEAST_RELEVANCE = 0.05  # Of the mean. Columns below it would only take time.
 # On this grid float32 sums of products are exact, so a row's distances are the same in
 # any batch. Points lie within 4 * sqrt(_KERNEL_VARIANCE) of the origin.
 _GRID = 2.0**-9
@@ -50,7 +51,7 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
     huber_delta : float or None, default=0.8
         Errors of more than this many standard deviations of y count as absolute, not
         squared, which aims between the mean and the median. None aims at the mean.
-    max_kernel_rows : int, default=5000
+    max_kernel_rows : int, default=4000
         The kernel's cost is cubic, so it learns from this many rows at most: those of
         greatest weight.
     n_jobs : int, default=None
@@ -84,7 +85,7 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         C: float = 3.0,
         kernel_share: float = 0.7,
         huber_delta: float | None = 0.8,
-        max_kernel_rows: int = 5000,
+        max_kernel_rows: int = 4000,
         n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
@@ -160,7 +161,7 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         )
 
     def _tree_columns(self, X: Array) -> Points:
-        return np.column_stack([X, X @ self.ridge_.coef_]).astype(np.float32)
+        return np.hstack([X, X @ self.ridge_.coef_[:, None]], dtype=np.float32)
 
     def _predict_trees(self, columns: Points) -> Array:
         booster = self.trees_.booster_
@@ -193,9 +194,9 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         return sums + self.intercept_
 
     def _points(self, X: Array) -> Points:
-        stretch = np.sqrt(_KERNEL_VARIANCE * self.relevance_)
-        is_read = stretch > _GRID
-        cells = np.rint(X[:, is_read] * (stretch[is_read] / _GRID))
+        is_read = self.relevance_ > _LEAST_RELEVANCE * self.relevance_.mean()
+        stretch = np.sqrt(_KERNEL_VARIANCE * self.relevance_[is_read])
+        cells = np.rint(X.compress(is_read, axis=1) * (stretch / _GRID))
         return np.ascontiguousarray(cells * _GRID, dtype=np.float32)
 
 

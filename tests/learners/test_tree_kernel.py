@@ -16,7 +16,8 @@ def fit(X, y, weights=None, **options):
 def test_the_kernel_is_scikit_learns_kernel_ridge():
     model = fit(X[:200], Y[:200], kernel_share=1, huber_delta=None)
     inside = X.clip(X[:200].min(axis=0), X[:200].max(axis=0))
-    points = inside / X[:200].std(axis=0) * np.sqrt(0.8 * model.relevance_)
+    is_read = model.relevance_ > 0.05 * model.relevance_.mean()
+    points = inside / X[:200].std(axis=0) * np.sqrt(0.8 * model.relevance_ * is_read)
     kernel, mean = Matern(np.sqrt(3), nu=1.5)(points, points[:200]), Y[:200].mean()
     ridge = KernelRidge(1 / model.C, kernel="precomputed")
     expected = mean + ridge.fit(kernel[:200], Y[:200] - mean).predict(kernel[200:])
