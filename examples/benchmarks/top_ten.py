@@ -13,7 +13,6 @@ import numpy as np
 import pandas as pd
 from _protocol import Timer, argument_parser, best_times
 from scipy import linalg, sparse
-from sklearn.model_selection import KFold
 from sklearn.pipeline import Pipeline
 from threadpoolctl import threadpool_limits
 
@@ -164,39 +163,23 @@ def accuracy(task: Task) -> None:
     report(task, results)
 
 
-def options(task: Task) -> None:
-    """Rank for people whom the model has never seen, plainly and with each option."""
-    users = task.train["user"].unique()
-    settings = {
-        "new people": {},
-        "variety=0.5": {"variety": 0.5},
-        "novelty=0.5": {"novelty": 0.5},
-    }
-    results: dict[str, Lists] = {name: {} for name in settings}
-    for _, strangers in KFold(4, shuffle=True, random_state=0).split(users):
-        is_new = task.train["user"].isin(users[strangers])
-        model = make_recommender().fit(task.train[~is_new])
-        for name, each in settings.items():
-            results[name] |= task.lists(model, task.films, task.train[is_new], **each)
-    report(task, results)
-
-
-def personal(task: Task) -> None:
-    """Compare with the personal regressor, for every fifth person."""
+def strangers(task: Task) -> None:
+    """Rank for every fifth person, by a model that never saw them, and by their own."""
     task.liked = dict(list(task.liked.items())[::5])
-    model, lists, errors = make_recommender().fit(task.train), {}, []
+    model = make_recommender().fit(task.train[~task.train["user"].isin(task.liked)])
+    lists = partial(task.lists, model, task.films, task.train)
+    results = {"skfilm": lists(), "make_personal_regressor": {}}
+    results |= {f"{name}=0.5": lists(**{name: 0.5}) for name in ("variety", "novelty")}
+    results["EASE, which saw them"] = task.best(
+        ease(task.matrix(task.train, 7), 200), task.train
+    )
     for user in task.liked:
-        own, later = (part[part["user"] == user] for part in (task.train, task.test))
+        own = task.train[task.train["user"] == user]
         person = make_personal_regressor().fit(own, own["user_rating"])
         scores = person.predict(task.films)
-        picks = recommend(model, task.films.loc[later["row"]], len(later), own)
-        both = np.c_[picks["predicted_rating"][later["row"]], scores[later["row"]]]
-        errors.append(both - later[["user_rating"]].to_numpy())
         scores[own["row"]] = -np.inf
-        lists[user] = np.argsort(-scores)[:10]
-    ours = task.lists(model, task.films, task.train)
-    report(task, {"make_recommender": ours, "make_personal_regressor": lists})
-    print("RMSE in stars:", np.sqrt(np.mean(np.vstack(errors) ** 2, axis=0)) / 2)
+        results["make_personal_regressor"][user] = np.argsort(-scores)[:10]
+    report(task, results)
 
 
 def hidden(task: Task) -> None:
@@ -253,7 +236,7 @@ def read(task: Task) -> None:
 
 
 def main() -> None:
-    parts = {f.__name__: f for f in (accuracy, options, personal, hidden, speed, read)}
+    parts = {f.__name__: f for f in (accuracy, strangers, hidden, speed, read)}
     parser = argument_parser(__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument(
