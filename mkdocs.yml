@@ -25,36 +25,45 @@ nav:
   - index.md
   - Systems:
       - box-office.md
+      - slates.md
       - genres.md
       - ratings.md
+      - recommending.md
       - pictures.md
+      - no-training.md
   - Data:
       - film-table.md
       - reading.md
+      - checking.md
+      - fetching.md
       - leaks.md
   - Steps:
       - composing.md
+      - rebuilding.md
       - text.md
       - sentence-vectors.md
       - graph.md
-      - fine-tuning.md
       - networks.md
+      - fine-tuning.md
       - saving.md
   - Evidence:
       - benchmarks/index.md
       - benchmarks/box-office.md
+      - benchmarks/slates.md
       - benchmarks/published-box-office.md
       - benchmarks/genres.md
-      - benchmarks/text.md
       - benchmarks/ratings.md
+      - benchmarks/personal.md
+      - benchmarks/top-ten.md
       - benchmarks/pictures.md
       - benchmarks/fine-tuning.md
+      - benchmarks/text.md
+      - benchmarks/encoders.md
       - benchmarks/graph.md
       - benchmarks/networks.md
       - benchmarks/readers.md
       - benchmarks/searches.md
       - benchmarks/scaling.md
-      - benchmarks/personal.md
       - published.md
   - Reference:
       - api/skfilm.md

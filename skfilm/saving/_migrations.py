@@ -82,7 +82,7 @@ _OLD_SETTINGS: dict[str, State] = {
 }
 
 
-# Their old state can't be told from today's, and converting either is harmless.
+# Their parameters haven't changed, so a file that holds only these shows no age.
 ALWAYS_MIGRATED = ("GraphNode2Vec",)
 
 
@@ -194,14 +194,19 @@ def _genre_blender(blender: Any) -> None:
 
 def _graph(step: Any) -> None:
     """Key the names again, now that marks count in scripts such as kana."""
-    if hasattr(step, "names_"):
-        keys = [name_key(name) for name in step.names_["name"]]
-        for column, rows in step._index.rows.items():
-            renamed = {key: keys[row] for key, row in rows.items()}
-            step._index.rows[column] = {renamed[key]: rows[key] for key in rows}
-            if column == "collection":
-                starts = step._index.starts.items()
-                step._index.starts = {renamed.get(key, key): day for key, day in starts}
+    if "_trust" not in vars(step):  # Unfitted, or today's.
+        return
+    step._name_weights, index = vars(step).pop("_trust"), step._index
+    keys = [name_key(name) for name in step.names_["name"]]
+    index.starts = {
+        keys[row]: index.starts[key]
+        for key, row in index.rows.get("collection", {}).items()
+        if key in index.starts
+    }
+    index.rows = {
+        column: {keys[row]: row for row in rows.values()}
+        for column, rows in index.rows.items()
+    }
 
 
 def _sentence_encoder(encoder: Any) -> None:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -84,7 +85,14 @@ class Credits(NamedTuple):
 def read_credits(cells: Iterable[Any], separator: str = "|") -> Credits:
     """Read a column whose cells are in any of the forms that `parse_list` takes."""
     cells = cells.tolist() if isinstance(cells, pd.Series | np.ndarray) else cells
-    lists = [c if type(c) is list else parse_list(c, separator) for c in cells]
+    parse = partial(parse_list, separator=separator)
+    parse_text = cache(parse)  # A column of certificates has a dozen distinct cells.
+    lists = [
+        cell
+        if type(cell) is list
+        else (parse_text if type(cell) is str else parse)(cell)
+        for cell in cells
+    ]
     flat = np.fromiter(chain.from_iterable(lists), dtype=object)
     if pd.api.types.infer_dtype(flat, skipna=False) not in ("string", "empty"):
         return read_credits([parse_list(cell) for cell in lists])

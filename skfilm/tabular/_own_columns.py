@@ -83,7 +83,7 @@ class OwnColumns(TableInputMixin, TransformerMixin, BaseEstimator):
         return np.column_stack(blocks).astype(float)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        """Return names like ``screens``, ``screens_is_blank`` and ``keywords_heist``."""
+        """Return names like ``screens``, ``screens_is_blank`` and ``tags_heist``."""
         check_is_fitted(self)
         names = []
         for name, encoder in self.encoders_.items():

@@ -54,4 +54,9 @@ EXPECTED_FAILURES = {
         "check_estimator_sparse_matrix": _TWO_COLUMNS,
         "check_classifier_multioutput": "The check assumes a cut-off of 0.5.",
     },
+    "TreeKernelRegressor": {
+        "check_sample_weight_equivalence_on_dense_data": (
+            "LightGBM counts rows, not weights, in its leaves and bins."
+        )
+    },
 }
