@@ -141,10 +141,12 @@ class NameIndex:
     def _matrix(
         self, credits: dict[Hashable, Credits], n_films: int
     ) -> sparse.csr_array:
-        links = sparse.csr_array((n_films, len(self.names)))
-        for column, keyed in credits.items():
-            names = keyed.look_up(self.rows[column])
-            ends = keyed.rows[names >= 0], names[names >= 0]
-            weights = np.full(len(ends[0]), self.weights[column])
-            links += sparse.csr_array((weights, ends), shape=links.shape)
-        return links
+        shape = n_films, len(self.names)
+        if not credits:
+            return sparse.csr_array(shape)
+        films = np.concatenate([keyed.rows for keyed in credits.values()])
+        names = np.concatenate([k.look_up(self.rows[c]) for c, k in credits.items()])
+        sizes = [len(keyed.rows) for keyed in credits.values()]
+        weights = np.repeat([self.weights[column] for column in credits], sizes)
+        known = names >= 0
+        return sparse.csr_array((weights[known], (films[known], names[known])), shape)

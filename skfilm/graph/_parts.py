@@ -73,5 +73,5 @@ def own_noise(
 
 
 @kernel
-def _cell_of(node: int, n_cells: int, seed: np.uint64) -> int:
+def _cell_of(node: int, n_cells: int, seed: np.uint64) -> np.int64:
     return np.int64(random_bits(seed, node) >> np.uint64(32)) * n_cells >> 32

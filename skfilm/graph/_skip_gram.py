@@ -52,7 +52,7 @@ def train_skip_gram(
     n_parts = max(1, min(n_threads, MAX_PARTS, n_nodes // MIN_PART_SIZE))
     # A position has (window + 1) / 2 pairs, by weight, and comes up once a turn.
     n_shared = n_negatives * (window + 1) / 2 / NEGATIVE_WEIGHT / n_parts
-    tables = threads.submit(_sampling_tables, visits, rng.integers(2**63))
+    tables = threads.submit(_sampling_tables, visits, int(rng.integers(2**63)))
     vectors = _random_vectors(visits, n_components, n_parts, threads, rng)
     keep_chances, noise, noise_ratios = tables.result()
     model = Model(
