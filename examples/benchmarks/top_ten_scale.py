@@ -53,7 +53,7 @@ def scale(n_millions: float) -> None:
     films, ratings = generated_ratings(n_millions)
     with Timer() as timer:
         model = make_recommender().fit(ratings)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     print(
         f"{len(ratings):,} ratings, {ratings['user'].nunique():,} people, "
         f"{len(model[-1].films_):,} films: {timer.cpu:.0f} s; {peak:.1f} GB at most, "

@@ -73,9 +73,13 @@ class Crowd:
 
         grades = _grades(scores) * histories.weights
         later, sizes = later_counts(people)
-        activity = (sizes / np.median(sizes[later == 0])) ** np.float32(_ACTIVITY_POWER)
-        by_person = _rows(grades * activity, films, later == 0, n_films)
+        activity = (sizes / np.median(sizes[later == 0])).astype(np.float32)
+        by_person = _rows(
+            grades * activity**_ACTIVITY_POWER, films, later == 0, n_films
+        )
+        del scores, sizes, activity  # To leave the SVD their memory.
         self.collaborative = clone(collaborative).fit(by_person)
+        del by_person
         self._sessions = {
             length: clone(neighbours).fit(
                 _rows(grades, films, later % length == 0, n_films)

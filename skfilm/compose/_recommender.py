@@ -124,10 +124,8 @@ class FilmRecommender(TableInputMixin, BaseEstimator):
         if not weights.all():
             table, weights = table[weights > 0], weights[weights > 0]
         check_many_people(table)
-        self.histories_, self.users_, films = read_histories(
-            table, weights / weights.mean(), rng
-        )
-        del weights
+        weights = (weights / weights.mean()).astype(np.float32)
+        self.histories_, self.users_, films = read_histories(table, weights, rng)
         self.reader_ = FilmReader(films, self.columns, self.features)
         self.films_ = self.reader_.known.cells
         highest = _LIKED_SHARE * float(self.histories_.ratings.max())
@@ -231,13 +229,14 @@ class FilmRecommender(TableInputMixin, BaseEstimator):
         everyone, catalogue = self.histories_, self.reader_.catalogue()
         if self.cv is None:
             is_held = is_latest(everyone.people, _HELD_OUT_SHARE)
-            splits = [(np.flatnonzero(~is_held), np.flatnonzero(is_held))]
+            splits: Any = [(~is_held, is_held)]
         else:
             order = {"user": everyone.people, "rated_on": range(len(everyone.people))}
-            splits = self.cv.split(pd.DataFrame(order), None, everyone.people)
+            folds = self.cv.split(pd.DataFrame(order), None, everyone.people)
+            splits = (map(np.sort, fold) for fold in folds)
         for train, test in splits:
-            past, later = everyone.take(np.sort(train)), everyone.take(np.sort(test))
-            liked = later.take(later.ratings >= np.float32(self.threshold_))
+            past, liked = everyone.take(train), everyone.take(test)
+            liked = liked.take(liked.ratings >= np.float32(self.threshold_))
             numbers = rng.permutation(np.unique(liked.people))[: self.max_people]
             people = (self._person(past.of(number)) for number in numbers)
             signals = read_signals(self._fit_crowd(past), people, catalogue)

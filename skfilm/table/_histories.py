@@ -34,24 +34,27 @@ class Histories(NamedTuple):
 
 
 def read_histories(
-    table: pd.DataFrame, weights: NDArray[np.float64], rng: np.random.RandomState
+    table: pd.DataFrame, weights: NDArray[np.float32], rng: np.random.RandomState
 ) -> tuple[Histories, pd.Index, pd.DataFrame]:
     """Return each person's latest rating of each film, the people, and the films."""
-    people, names = pd.factorize(table["user"], sort=True)
+    # At tens of millions of rows, each array of 64 bits is a quarter of a gigabyte.
     films, film_table = distinct_films(table)
-    times = times_of(table)
-    # With no dates, the order of the rows may be that of the films, and not of time.
-    order = np.lexsort(
-        (times if np.isfinite(times).any() else rng.rand(len(times)), people)
+    people, names = pd.factorize(table["user"], sort=True)
+    people, films, times = (
+        people.astype(np.int32),
+        films.astype(np.int32),
+        times_of(table),
     )
-    is_latest = ~pd.Index((people * len(film_table) + films)[order]).duplicated("last")
-    order = order[is_latest]
+    # With no dates, the order of the rows may be that of the films, and not of time.
+    is_dated = np.isfinite(times).any()
+    order = np.lexsort((times if is_dated else rng.rand(len(times)), people))
+    order = order[_is_last(people[order] * np.int64(len(film_table)) + films[order])]
     histories = Histories(
-        people[order].astype(np.int32),
-        films[order].astype(np.int32),
-        as_numbers(table["user_rating"])[order].astype(np.float32),
+        people[order],
+        films[order],
+        as_numbers(table["user_rating"]).astype(np.float32)[order],
         times[order],
-        weights[order].astype(np.float32),
+        weights[order],
     )
     return histories, pd.Index(names), film_table
 
@@ -90,19 +93,28 @@ def distinct_films(table: pd.DataFrame) -> tuple[Rows, pd.DataFrame]:
     return merged[numbers], films.iloc[best].reset_index(drop=True)
 
 
-def later_counts(people: NDArray[Any]) -> tuple[Rows, Rows]:
+def later_counts(people: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Return how many of its person's ratings follow each, and how many they have.
 
     The ratings are in order of person, then of time.
     """
-    sizes = np.bincount(people)
-    return np.cumsum(sizes)[people] - 1 - np.arange(len(people)), sizes[people]
+    sizes = np.bincount(people).astype(np.int32)
+    lasts = np.cumsum(sizes, dtype=np.int32) - 1
+    return lasts[people] - np.arange(len(people), dtype=np.int32), sizes[people]
 
 
 def is_latest(people: NDArray[Any], share: float) -> NDArray[np.bool_]:
     """Tell which ratings are in the last share of their person's, bar the first."""
     later, sizes = later_counts(people)
     return later < np.minimum(np.ceil(share * sizes - 1e-9), sizes - 1)
+
+
+def _is_last(keys: NDArray[Any]) -> NDArray[np.bool_]:
+    """Tell which keys don't occur again. Only the repeated ones go in a hash table."""
+    ordered = np.sort(keys)
+    is_last = ~pd.Index(keys, copy=False).isin(ordered[1:][ordered[1:] == ordered[:-1]])
+    is_last[~is_last] = ~pd.Index(keys[~is_last]).duplicated("last")
+    return is_last
 
 
 def _first_rows(numbers: Rows) -> Rows:
