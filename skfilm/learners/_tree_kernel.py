@@ -44,9 +44,9 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
     ----------
     n_estimators, learning_rate, num_leaves : int, float, int
         LightGBM's parameters of the same names.
-    C : float, default=3.0
+    C : float, default=2.5
         The inverse of the kernel ridge's penalty.
-    kernel_share : float, default=0.7
+    kernel_share : float, default=0.8
         The kernel's share of the average. It is the steadier of the two between refits.
     huber_delta : float or None, default=0.8
         Errors of more than this many standard deviations of y count as absolute, not
@@ -82,8 +82,8 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         *,
         learning_rate: float = 0.03,
         num_leaves: int = 16,
-        C: float = 3.0,
-        kernel_share: float = 0.7,
+        C: float = 2.5,
+        kernel_share: float = 0.8,
         huber_delta: float | None = 0.8,
         max_kernel_rows: int = 4000,
         n_jobs: int | None = None,

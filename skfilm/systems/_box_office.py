@@ -255,7 +255,7 @@ def _default_model(
             ("history", history, dated_credits),
             ("leads", leads, Present("studios", *TIME, needs=["studios", TIME])),
             ("returns", returns if is_regression else "drop", _budgeted_credits),
-            ("text", TextTopics(16), Present("synopsis")),
+            ("text", TextTopics(10), Present("synopsis")),
             own_branch(include),
             *encoder_branches(text_encoder, poster_encoder),
         ],
@@ -271,6 +271,6 @@ def _default_model(
             learner__num_leaves=26,
             learner__n_estimators=400,
             learner__learning_rate=0.02,
-            learner__kernel_share=0.65,
+            learner__kernel_share=0.75,
         )
     return model

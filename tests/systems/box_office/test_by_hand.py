@@ -42,14 +42,14 @@ def regressor():
     branches = features(
         *records(target_transform="log"),
         ("returns", returns, [*MAKERS, *TIME, "sequel", "budget"]),
-        ("text", skfilm.TextTopics(16), "synopsis"),
+        ("text", skfilm.TextTopics(10), "synopsis"),
     )
     learner = skfilm.TreeKernelRegressor(random_state=0)
     return skfilm.RevenueRegressor(branches, learner=learner)
 
 
 def classifier():
-    branches = features(*records(), ("text", skfilm.TextTopics(16), "synopsis"))
+    branches = features(*records(), ("text", skfilm.TextTopics(10), "synopsis"))
     learner = skfilm.TreeKernelRegressor(random_state=0)
     return skfilm.RevenueClassifier(branches, learner=learner)
 
