@@ -27,7 +27,8 @@ from skfilm.table._validation import as_amounts
 
 # The least ratio that is trusted, in revenue and in a rating. Below it, two models of
 # separate films agree on a change's direction little more often than by chance
-# (docs/benchmarks/slates.md). A name has only a few films behind it.
+# (docs/benchmarks/slates.md). A person has only a few films behind them. On a budget
+# they always agree, so its limit only keeps out the trivial.
 _LEAST_RATIO = (1.2, 1.02)
 _LEAST_RATIOS = {
     "budget": (1.05, 1.02),
