@@ -3,6 +3,7 @@
 Needs skrub and scikit-surprise. Times are CPU seconds on one thread.
 """
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,7 +21,12 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from skfilm import MultiLabelBinarizer, make_personal_regressor, make_rating_regressor
+from skfilm import (
+    MultiLabelBinarizer,
+    NameWarning,
+    make_personal_regressor,
+    make_rating_regressor,
+)
 from skfilm.inspection import chance_above, recommend
 from skfilm.metrics import make_ranking_scorer, make_threshold_scorer
 
@@ -241,7 +247,10 @@ def main() -> None:
     )
     options = parser.parse_args()
     films, ratings = load(options.data, options.validation)
-    with threadpool_limits(1):
+    with (
+        threadpool_limits(1),
+        warnings.catch_warnings(action="ignore", category=NameWarning),
+    ):
         if options.part in parts:
             parts[options.part](films, ratings)
         else:
