@@ -105,7 +105,7 @@ class CalibratedModel(TableInputMixin, BaseEstimator):
             own_weights = None if sample_weight is None else weights[train]
             return regressor.fit(films.iloc[train], targets[train], own_weights)
 
-        def forecast(train: Rows, test: Rows) -> Scores:
+        def forecast(train: Rows, test: Rows) -> list[NDArray[Any]]:
             regressor, later = fit(train), films.iloc[test]
             if (is_stray := has_stray_budget(later, regressor.budget_range_)).any():
                 later = later.assign(budget=later["budget"].mask(is_stray))
@@ -113,7 +113,7 @@ class CalibratedModel(TableInputMixin, BaseEstimator):
             # Each fit ranks its own films, so its scores are not quite the last fit's.
             values = regressor.transformer_.inverse_transform(scores.forecast[:, None])
             scores = scores._replace(forecast=values if is_money else scores.forecast)
-            return Scores(*(part.reshape(len(shapes), -1) for part in scores))
+            return [part.reshape(len(shapes), -1) for part in scores]
 
         with tqdm(
             total=len(folds) + 1, desc="Fitting", disable=not self.verbose

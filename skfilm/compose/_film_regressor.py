@@ -157,7 +157,7 @@ class FilmRegressor(RegressorMixin, TableInputMixin, BaseEstimator):
             X = self._for_learner(self.features_.fit_transform(films, self.outcomes_))
             self.learner_ = learn(X)
             latest = slice(-_MOST_SLATE_FILMS, None)
-            self.slate_model_ = self.undecided and SlateModel(
+            self.slate_model_: Any = self.undecided and SlateModel(
                 films[latest],
                 X[latest],
                 scores[latest],

@@ -47,7 +47,7 @@ def cut(
     starts: Mapping[str, int] | None = None,
 ) -> pd.DataFrame:
     """Slice the lists of a clean table, and blank its other cells if stop is 0."""
-    changed = {}
+    changed: dict[str, Any] = {}
     for column in films.columns.intersection(list(stops)):
         start, stop = (starts or {}).get(column, 0), stops[column]
         if column in LIST_COLUMNS:
