@@ -87,7 +87,7 @@ def copy_by_pickle(model: object) -> object:
     return pickle.loads(pickle.dumps(model))
 
 
-def recurrent(data: Path) -> None:
+def recurrent(cell: str, data: Path) -> None:
     """Time a two-way GRU or LSTM that learns the rating from the synopsis."""
     films = pd.read_csv(data / "films.csv.gz").dropna(subset=["synopsis", "rating"])
     films = films.sample(6000, random_state=0)
@@ -97,24 +97,23 @@ def recurrent(data: Path) -> None:
     vectorizer = keras.layers.TextVectorization(20_000, output_sequence_length=50)
     vectorizer.adapt(texts[:5000])
     words = vectorizer(texts).numpy()
-    for cell in ("gru", "lstm"):
-        network = partial(recurrent_layers, cell, vectorizer.vocabulary_size())
-        plain = plain_scikeras(network, "mse", 2, 32, steps_per_execution=157)
-        settings = {"cell": cell, "pooling": "last", "max_length": 50, "epochs": 2}
-        models = {
-            "Model.fit with steps_per_execution": (plain, words),
-            "our loop with Keras's cells": (WithKerasCells(**settings), texts),
-            "skfilm": (KerasRNNRegressor(**settings, random_state=0), texts),
-        }
-        fits = {n: partial(m.fit, X[:5000], y[:5000]) for n, (m, X) in models.items()}
-        report(f"{cell.upper()}, 5,000 texts, 2 epochs", fits)
-        losses = [
-            mean_squared_error(y[5000:], model.predict(X[5000:]))
-            for model, X in models.values()
-        ]
-        print("  test loss {:.3f}, {:.3f}, {:.3f}".format(*losses))
-        works = {n: partial(m.predict, X[:1]) for n, (m, X) in models.items()}
-        report(f"{cell.upper()}, predicting 1", works, 5)
+    network = partial(recurrent_layers, cell, vectorizer.vocabulary_size())
+    plain = plain_scikeras(network, "mse", 2, 32, steps_per_execution=157)
+    settings = {"cell": cell, "pooling": "last", "max_length": 50, "epochs": 2}
+    models = {
+        "Model.fit with steps_per_execution": (plain, words),
+        "our loop with Keras's cells": (WithKerasCells(**settings), texts),
+        "skfilm": (KerasRNNRegressor(**settings, random_state=0), texts),
+    }
+    fits = {n: partial(m.fit, X[:5000], y[:5000]) for n, (m, X) in models.items()}
+    report(f"{cell.upper()}, 5,000 texts, 2 epochs", fits)
+    losses = [
+        mean_squared_error(y[5000:], model.predict(X[5000:]))
+        for model, X in models.values()
+    ]
+    print("  test loss {:.3f}, {:.3f}, {:.3f}".format(*losses))
+    works = {n: partial(m.predict, X[:1]) for n, (m, X) in models.items()}
+    report(f"{cell.upper()}, predicting 1", works, 5)
 
 
 def defaults(data: Path) -> None:
@@ -143,7 +142,8 @@ def defaults(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"dense": dense, "recurrent": recurrent, "defaults": defaults}
+    cells = {cell: partial(recurrent, cell) for cell in ("gru", "lstm")}
+    parts = {"dense": dense, **cells, "defaults": defaults}
     parser = argument_parser(__doc__)
     parser.add_argument("--part", choices=parts, help="by default, all")
     arguments = parser.parse_args()
