@@ -59,7 +59,7 @@ class RecurrentNetwork(SharedVectorsMixin, TableInputMixin, HiddenLayers):
     _default_epochs: ClassVar[int] = 10
 
     def _prepare(self, X: Any, *, reset: bool) -> Texts:
-        if is_polars(X) and len(X.shape) == 2 and all(d.is_object() for d in X.dtypes):
+        if is_polars(X) and len(X.shape) == 2 and any(d.is_object() for d in X.dtypes):
             # What set_output makes of numbers beside text. polars converts it badly.
             X = pd.DataFrame(X.to_numpy(), columns=X.columns)
         table = as_frame(X)
