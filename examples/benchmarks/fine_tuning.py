@@ -3,8 +3,9 @@
 import numpy as np
 from _plain_fine_tuning import PlainFineTuning
 from _protocol import Timer, argument_parser
-from emotions import FOLDS, scores
+from emotions import FOLDS
 from scipy.stats import sem
+from sklearn.metrics import top_k_accuracy_score
 from sklearn.model_selection import train_test_split
 
 from skfilm import make_emotion_classifier
@@ -44,7 +45,8 @@ def main() -> None:
         chances = np.vstack(chances)
         seconds.append(timer.cpu / len(folds))
         are_right.append(np.unique(emotions)[chances.argmax(axis=1)] == actual)
-        print(f"{name}: {scores(actual, chances)}, {seconds[-1]:.0f} CPU s a fit")
+        top_1, top_3 = (top_k_accuracy_score(actual, chances, k=k) for k in (1, 3))
+        print(f"{name}: top-1 {top_1:.1%}, top-3 {top_3:.1%}, {seconds[-1]:.0f} CPU s")
     if not options.recipe:
         gain = 100 * np.subtract(*are_right, dtype=float)
         print(
