@@ -14,6 +14,10 @@ from skfilm.table._words import CONTENT_WORDS
 from skfilm.tabular._svd import SVD
 from skfilm.text._terms import TermWeights
 
+# Synopses' topics are about equally strong. After the usual 4 they are still largely
+# random, which was the main reason that forecasts moved between refits.
+_POWER_ITERATIONS = 30
+
 
 class TextTopics(ClassNamePrefixFeaturesOutMixin, ColumnStep):
     """Represent raw text by the SVD of its words' TF-IDF: latent semantic analysis.
@@ -59,7 +63,9 @@ class TextTopics(ClassNamePrefixFeaturesOutMixin, ColumnStep):
         self._note_column(X)
         self.terms_ = TermWeights(pieces=False)
         weights = self.terms_.fit_transform(CONTENT_WORDS.split_column(X))
-        self.svd_ = SVD(self.n_components, random_state=self.random_state)
+        self.svd_ = SVD(
+            self.n_components, n_iter=_POWER_ITERATIONS, random_state=self.random_state
+        )
         self._n_features_out = self.n_components
         return self.svd_.fit_transform(_never_empty(weights))
 
