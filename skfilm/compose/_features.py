@@ -113,7 +113,8 @@ class FilmFeatures(TableInputMixin, ColumnTransformer):
         inputs = [branches, films, y, params, is_weighted, self.drop_repeats]
         fitted, self._fit_name, features = cached(self.memory, inputs, fit)
         own = {*self.get_params(deep=False), "_sklearn_output_config"}
-        vars(self).update({k: v for k, v in vars(fitted).items() if k not in own})
+        for name in vars(fitted).keys() - own:
+            setattr(self, name, getattr(fitted, name))
         return self._framed(features, films)
 
     def transform(self, X: Any, **params: Any) -> Any:

@@ -38,6 +38,7 @@ def read_histories(
 ) -> tuple[Histories, pd.Index, pd.DataFrame]:
     """Return each person's latest rating of each film, the people, and the films."""
     # At tens of millions of rows, each array of 64 bits is a quarter of a gigabyte.
+    films: NDArray[Any]
     films, film_table = distinct_films(table)
     people, names = pd.factorize(table["user"], sort=True)
     people, films, times = (

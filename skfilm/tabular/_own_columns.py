@@ -70,7 +70,8 @@ class OwnColumns(TableInputMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> NDArray[np.float64]:
         """Return each column's features."""
         check_is_fitted(self)
-        films, blocks = as_frame(X), []
+        films = as_frame(X)
+        blocks: list[Any] = []
         for name, encoder in self.encoders_.items():
             if isinstance(encoder, _Ranks):
                 values = _values(films[name], encoder.are_dates)
@@ -107,8 +108,9 @@ class OwnColumns(TableInputMixin, TransformerMixin, BaseEstimator):
                 return _Ranks(np.zeros(1), np.zeros(1), are_dates)
             levels = np.linspace(0, 1, _N_QUANTILES)
             knots = np.unique(np.quantile(values, levels, method="nearest"))
-            ends = (np.searchsorted(values, knots, side) for side in ("left", "right"))
-            return _Ranks(knots, sum(ends) / len(values) - 1, are_dates)
+            below = np.searchsorted(values, knots)
+            up_to = np.searchsorted(values, knots, side="right")
+            return _Ranks(knots, (below + up_to) / len(values) - 1, are_dates)
         labels = MultiLabelBinarizer(self.min_frequency, max_labels=self.max_labels)
         return labels.fit(_keys(cells))
 

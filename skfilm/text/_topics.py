@@ -58,7 +58,7 @@ class TextTopics(ClassNamePrefixFeaturesOutMixin, ColumnStep):
 
     @all_or_nothing
     @plain_output
-    def fit_transform(self, X: Any, y: Any = None) -> NDArray[np.float64]:
+    def fit_transform(self, X: Any, y: Any = None) -> NDArray[np.floating]:
         """Learn the topics, and return each text's."""
         self._note_column(X)
         self.terms_ = TermWeights(pieces=False)
@@ -70,7 +70,7 @@ class TextTopics(ClassNamePrefixFeaturesOutMixin, ColumnStep):
         return self.svd_.fit_transform(_never_empty(weights))
 
     @plain_output
-    def transform(self, X: Any) -> NDArray[np.float64]:
+    def transform(self, X: Any) -> NDArray[np.floating]:
         """Return each text's topics."""
         check_is_fitted(self)
         weights = self.terms_.transform(CONTENT_WORDS.split_column(X))

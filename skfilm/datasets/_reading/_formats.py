@@ -70,7 +70,7 @@ def from_frame(frame: pd.DataFrame, name: str, context: ReadContext) -> pd.DataF
     """Return a frame as a raw table. A named index is one of its columns."""
     named = [level for level in frame.index.names if level and level not in frame]
     table = frame.reset_index(named) if named else frame
-    check_cells(*table.shape, name)
+    check_cells(len(table), len(table.columns), name)
     rows = pd.RangeIndex(1, len(table) + 1, name=f"{name} row")
     table = unnest(table.set_axis(rows), name, context)
     headers = [str(header) for header in table.columns]

@@ -3,6 +3,7 @@
 import io
 from dataclasses import replace
 from itertools import compress
+from typing import Any
 
 import pandas as pd
 
@@ -13,7 +14,7 @@ from skfilm.datasets._reading._films import to_films
 from skfilm.datasets._reading._formats import as_utf8, from_frame, read_tables
 
 # Each edition's file of ratings, its file of films, and how the ratings are laid out.
-_EDITIONS = {
+_EDITIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "ratings.csv": ("movies.csv", {"header": 0}),
     "ratings.dat": ("movies.dat", {"sep": ":", "usecols": [0, 2, 4, 6]}),
     "u.data": ("u.item", {"sep": "\t"}),

@@ -251,7 +251,8 @@ def test_bad_quantiles(model):
 
 @pytest.mark.parametrize("column", ["budget", "cast", "studios", "genres", "synopsis"])
 def test_withholding_a_cell_moves_single_films_but_not_the_whole(model, column):
-    slate = as_slate(LATER)
+    # A budget moves a film threefold, so the median of 400 would be off by 7% by luck.
+    slate = as_slate(make_films(6000, random_state=1)[-1600:])
     ratios = model.predict(slate.assign(**{column: None})) / model.predict(slate)
     assert 0.85 < np.median(ratios) < 1.15
     assert ratios.std() > 0.005
