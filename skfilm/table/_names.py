@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -85,14 +85,14 @@ class Credits(NamedTuple):
 def read_credits(cells: Iterable[Any], separator: str = "|") -> Credits:
     """Read a column whose cells are in any of the forms that `parse_list` takes."""
     cells = cells.tolist() if isinstance(cells, pd.Series | np.ndarray) else cells
-    parse = partial(parse_list, separator=separator)
-    parse_text = cache(parse)  # A column of certificates has a dozen distinct cells.
-    lists = [
-        cell
-        if type(cell) is list
-        else (parse_text if type(cell) is str else parse)(cell)
-        for cell in cells
-    ]
+    parse_text = cache(parse_list)  # Certificates have a dozen distinct cells.
+
+    def parse(cell: Any) -> list[str]:
+        if type(cell) is str:
+            return parse_text(cell, separator)
+        return [] if cell is None or cell is np.nan else parse_list(cell, separator)
+
+    lists = [cell if type(cell) is list else parse(cell) for cell in cells]
     flat = np.fromiter(chain.from_iterable(lists), dtype=object)
     if pd.api.types.infer_dtype(flat, skipna=False) not in ("string", "empty"):
         return read_credits([parse_list(cell) for cell in lists])

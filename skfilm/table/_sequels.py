@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from skfilm.table._cells import parse_lists
-from skfilm.table._names import name_key
+from skfilm.table._names import name_key, read_credits
 from skfilm.table._time import release_span
 from skfilm.table._validation import refuse_unread
 
@@ -37,8 +36,12 @@ def stated_sequels(films: pd.DataFrame) -> NDArray[np.float64]:
     if "sequel" not in films:
         return np.full(len(films), np.nan)
     column = films["sequel"]
-    cells = (str(cell).strip().lower() for cell in column.tolist())
-    flags = np.array([_FLAGS.get(cell, np.nan) for cell in cells], dtype=float)
+    if column.dtype == bool:  # What FilmColumns gives every later step.
+        return column.to_numpy(dtype=float)
+    flags = np.full(len(films), np.nan)
+    is_stated = column.notna().to_numpy()
+    cells = (str(cell).strip().lower() for cell in column[is_stated].tolist())
+    flags[is_stated] = [_FLAGS.get(cell, np.nan) for cell in cells]
     refuse_unread(column, np.isnan(flags), "true or false")
     return flags
 
@@ -46,5 +49,6 @@ def stated_sequels(films: pd.DataFrame) -> NDArray[np.float64]:
 def _collection_keys(films: pd.DataFrame) -> list[str]:
     if "collection" not in films:
         return [""] * len(films)
-    cells = parse_lists(films["collection"])
-    return [name_key(names[0]) if names else "" for names in cells]
+    credits = read_credits(films["collection"])
+    keys = {name: name_key(name) for name in credits.names}
+    return [keys[names[0]] if names else "" for names in credits.lists()]

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from skfilm._fitting import all_or_nothing
-from skfilm.table._cells import parse_list
+from skfilm.table._names import read_credits
 from skfilm.table._validation import TableInputMixin, as_amounts, as_frame, as_numbers
 
 _AMOUNTS = ("year", "sequel", "budget", "runtime")
@@ -57,10 +57,7 @@ class FilmNumbers(TableInputMixin, TransformerMixin, BaseEstimator):
         films = as_frame(X)
         amounts = self._amounts(films)
         is_blank = np.isnan(amounts)
-        lengths = [
-            [len(c if type(c) is list else parse_list(c)) for c in films[name].tolist()]
-            for name in self.lists_
-        ]
+        lengths = [_lengths(films[name]) for name in self.lists_]
         filled = np.where(is_blank, self.fills_, amounts)
         return np.column_stack([filled, is_blank, *lengths])
 
@@ -79,3 +76,10 @@ class FilmNumbers(TableInputMixin, TransformerMixin, BaseEstimator):
             for name in self.amounts_
         ]
         return np.reshape(amounts, (len(amounts), len(films))).T
+
+
+def _lengths(column: pd.Series) -> Any:
+    cells = column.tolist()
+    if set(map(type, cells)) == {list}:  # As FilmColumns gives them.
+        return np.fromiter(map(len, cells), np.intp)
+    return read_credits(cells).sizes
