@@ -9,6 +9,8 @@ from skfilm.table._known_names import KnownNames
 from skfilm.table._schema import RESULT_COLUMNS
 
 _MOST_LISTED = 25
+# More released films than this are a test fold, and not anyone's typing.
+_LARGEST_SLATE = 100
 
 
 class NameWarning(UserWarning):
@@ -31,6 +33,8 @@ def warn_of_names(
     """List the guesses, and the unknown first names of films with no result yet."""
     # Every year's released films bring newcomers, who are no misspelling.
     is_released = films.filter(RESULT_COLUMNS).notna().to_numpy().any(axis=1)
+    if len(films) > _LARGEST_SLATE and is_released.all():
+        return
     unknown = []
     for column, known in known_names.items():
         cells = clean[column].to_numpy()[~is_released] if column in clean else []

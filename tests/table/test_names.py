@@ -116,6 +116,7 @@ def test_one_warning_lists_guesses_and_unknown_leads_and_no_person_is_guessed():
 def test_known_names_and_a_released_films_newcomers_draw_no_warning():
     with warnings.catch_warnings(action="error"):
         FilmColumns().fit_transform(TABLE)
+        FilmColumns().fit(TABLE).transform(TABLE.assign(revenue=1e6))
         assert read(studios="gori usa, inc")["studios"] == ["Gori USA, Inc."]
         assert read(cast="Newcomer", revenue=1e6)["cast"] == ["Newcomer"]
 
