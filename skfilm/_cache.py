@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import pickle
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -69,11 +68,14 @@ def cached(memory: Any, inputs: Any, compute: Callable[[], Result]) -> Result:
 
     try:
         store = check_memory(os.fspath(memory) if isinstance(memory, Path) else memory)
+    except OSError:
+        return compute()
+    try:
         key = joblib.hash([__version__, _describe(inputs)])
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="joblib")
             return store.cache(_result, ignore=["compute"])(key, compute_once)
-    except (OSError, UnicodeError, pickle.PicklingError):
+    except Exception:  # A damaged entry, or an input that can't be hashed.
         if has_started and not outcomes:  # The work's own error, not the cache's.
             raise
     return outcomes[0] if outcomes else compute()
@@ -101,14 +103,12 @@ def _describe(value: Any) -> Any:
     if isinstance(value, FunctionType):  # Pickled by name, which survives an edit.
         constants = [c for c in value.__code__.co_consts if not hasattr(c, "co_code")]
         return value, value.__code__.co_code, value.__code__.co_names, repr(constants)
-    if isinstance(value, os.PathLike) or (isinstance(value, str) and _is_path(value)):
+    # Of folders, only a model's: a separator of "/" names one too.
+    if isinstance(value, str | os.PathLike) and (
+        _is_file(value) or _is_file(Path(value, "config.json"))
+    ):
         return os.fspath(value), file_version(value)
     return value
-
-
-def _is_path(text: str) -> bool:
-    # A bare word is a column or an option, though a folder may share its name.
-    return "." in text or os.sep in text or os.path.isfile(f"{text}/config.json")  # noqa: PTH113
 
 
 def _describe_cells(column: pd.Series) -> Any:

@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import FunctionTransformer
 
-from skfilm import FilmFeatures, Word2VecMean
+from skfilm import FilmFeatures, MultiLabelBinarizer, Word2VecMean
 
 
 class FileSizes(TransformerMixin, BaseEstimator):
@@ -88,3 +88,12 @@ def test_a_users_vectorizer_works_under_set_output():
     features = FilmFeatures([("words", TfidfVectorizer(), "synopsis")])
     frame = features.set_output(transform="pandas").fit_transform(films)
     assert frame.loc[7].to_dict() == {"words__ghost": 0, "words__shark": 1}
+
+
+def test_a_separator_is_not_taken_for_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    branch = ("labels", MultiLabelBinarizer(separator="."), "genres")
+    for _ in range(2):
+        features = FilmFeatures([branch], memory="cache")
+        features.fit(pd.DataFrame({"genres": ["Drama.War"]}))
+    assert len(list(tmp_path.rglob("output.pkl"))) == 1
