@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -67,6 +67,8 @@ class FewShotClassifier(ClassifierMixin, BaseEstimator):
     >>> model.predict([[0.6, 0.8]]).tolist()
     ['fear']
     """
+
+    __metadata_request__fit: ClassVar = {"sample_weight": True}
 
     def __init__(
         self,

@@ -1,6 +1,6 @@
 """A kernel classifier for the vectors of a frozen network."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -51,6 +51,8 @@ class KernelRidgeClassifier(ClassifierMixin, BaseEstimator):
     >>> model.predict([[0.6, 0.8]]).tolist()
     ['fear']
     """
+
+    __metadata_request__fit: ClassVar = {"sample_weight": True}
 
     def __init__(
         self,

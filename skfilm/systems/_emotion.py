@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
+from sklearn import config_context
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 
@@ -83,7 +84,8 @@ def make_emotion_classifier(
         )
     else:
         features.set_params(style_blocks=3, second_view=True)
-        scale = StandardScaler()
+        with config_context(enable_metadata_routing=True):
+            scale = StandardScaler().set_fit_request(sample_weight=True)
         model = KernelRidgeClassifier(random_state=random_state)
     return Pipeline(
         [

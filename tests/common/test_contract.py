@@ -232,3 +232,19 @@ def test_an_interrupted_refit_leaves_no_mixed_model(case, data, fitted, expected
         pytest.skip(f"reads no {part} in fit")
     with suppress(NotFittedError):
         assert_same(output(model, X), expected, case.tolerance)
+
+
+def test_a_system_learns_nothing_from_the_target_of_a_weightless_row(case, data):
+    X, y = data
+    if not case.name.startswith("make_") or y is None:
+        pytest.skip("is no system with a target")
+    y = np.asarray(y)
+    weights = (np.arange(len(y)) % 7 > 0).astype(float)
+    changed = y.copy()
+    changed[weights == 0] = np.roll(y, 1, axis=0)[weights == 0]
+    with sklearn.config_context(enable_metadata_routing=True):
+        first, second = (
+            output(case.make().fit(X, target, sample_weight=weights), X)
+            for target in (y, changed)
+        )
+    assert_same(first, second, case.tolerance)
