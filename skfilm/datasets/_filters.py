@@ -15,6 +15,7 @@ from skfilm.table._validation import import_extra
 # Both detectors see a picture at about this size, so a large one takes no longer.
 _SIDE = 512
 _TEXT_SIDE = 256
+_FACE_SIDE = 24  # The cascade's window.
 
 
 def has_face(pictures: Any, *, verbose: bool = False) -> NDArray[np.bool_]:
@@ -47,12 +48,12 @@ def has_face(pictures: Any, *, verbose: bool = False) -> NDArray[np.bool_]:
 
     def detect(image: Image.Image) -> bool:
         grey = np.asarray(image.convert("L"))
-        return bool(
+        return min(grey.shape) >= _FACE_SIDE and bool(
             cascade.detect_multi_scale(
                 grey,
                 scale_factor=1.2,
                 step_ratio=1,
-                min_size=(24, 24),
+                min_size=(_FACE_SIDE, _FACE_SIDE),
                 max_size=grey.shape,
             )
         )
