@@ -25,6 +25,8 @@ _LATEST_HALF_LIFE = 2
 _LEAST_WEIGHT = 0.01
 # The public's opinion of a film counts as this many of the crowd's ratings.
 _PRIOR_RATINGS = 10
+# Under this share of the highest, a float32 score is noise, and must not be scaled up.
+_ROUNDING = 1e-5
 
 
 class Person(NamedTuple):
@@ -171,7 +173,8 @@ def _line(opinions: Floats, totals: Floats, counts: Floats) -> Floats:
 
 def _rescaled(scores: Floats, person: Person) -> Floats:
     """Divide by the unseen films' root mean square, and shorten the long tail."""
-    seen = person.films.crowd_rows
+    seen, sizes = person.films.crowd_rows, np.abs(scores)
+    scores = scores * (sizes > _ROUNDING * sizes.max())
     unseen = np.delete(scores, seen[seen >= 0])
     typical = float(np.linalg.norm(unseen)) / max(len(unseen), 1) ** 0.5
     return np.arcsinh(scores / (typical or 1.0))

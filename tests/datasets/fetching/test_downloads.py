@@ -169,7 +169,7 @@ def test_older_movielens_layouts(movielens, server, name, files):
 
 
 def test_the_fetched_tables_train_a_recommender(imdb, movielens, server):
-    # Each person likes every other film: the odd ones, or the even ones.
+    # Each person likes every other film: the odd or the even, in their own order.
     films, people = range(10, 50), range(30)
     basics = [f"tt00001{n}|movie|Film {n}|Film {n}|0|2001|\\N|90|Drama" for n in films]
     votes = [f"tt00001{n}|{5 + n % 7 / 2}|{1000 + n % 9 * 9000}" for n in films]
@@ -177,7 +177,11 @@ def test_the_fetched_tables_train_a_recommender(imdb, movielens, server):
         server.files[f"{name}.tsv.gz"] = packed("\n".join([IMDB[name], *rows]))
     tables = {
         "ratings.csv": ["userId,movieId,rating,timestamp"]
-        + [f"{p},{n},5,{10**9 + n}" for p in people for n in films[p % 2 :: 2]],
+        + [
+            f"{p},{n},5,{10**9 + (n + 3 * p) % 40}"
+            for p in people
+            for n in films[p % 2 :: 2]
+        ],
         "movies.csv": ["movieId,title,genres"]
         + [f"{n},Film {n} (2001),Drama" for n in films],
         "links.csv": ["movieId,imdbId,tmdbId"] + [f"{n},00001{n},{n}" for n in films],

@@ -351,3 +351,20 @@ def test_bad_ratings_are_named_and_leave_no_model(ratings, message):
 def test_a_person_who_cannot_be_known_is_an_error(small, seen, message):
     with pytest.raises(ValueError, match=message):
         recommend(small, FILMS, seen=seen)
+
+
+def test_rounding_error_is_no_signal():
+    # Two clubs that watch in step, so the crowd says nothing of a held-out film.
+    films = FILMS[:40].assign(rated_on=pd.date_range("2020", periods=40))
+    crowd = pd.concat(
+        films[p % 2 :: 2].assign(user=p, user_rating=9) for p in range(30)
+    )
+    pairs = films.assign(user=0)
+    first, second = (
+        make_recommender()
+        .set_params(model__collaborative__random_state=seed)
+        .fit(crowd)
+        .predict(pairs)
+        for seed in (0, 1)
+    )
+    np.testing.assert_allclose(first, second, atol=1e-3)
