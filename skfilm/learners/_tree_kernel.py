@@ -19,15 +19,15 @@ from skfilm.learners._z_scores import ZScores
 Array = NDArray[np.float64]
 Points = NDArray[np.float32]
 
-# These five were chosen on box office, in the periods 2000 to 2008.
+# These five were chosen on box office from 2000 to 2008, with 60 to 3,000 films.
 _RIDGE_ALPHA = 200
-_RIDGE_ROUNDS = 3
-_TREES_SAY_IN_KERNEL = 0.25
-_KERNEL_VARIANCE = 0.8
+_RIDGE_ROUNDS = 2
+_TREES_SHARE_OF_RELEVANCE = 0.25
+_KERNEL_VARIANCE = 0.2
 _LEAST_RELEVANCE = 0.05  # Of the mean. Columns below it would only take time.
 # On this grid float32 sums of products are exact, so a row's distances are the same in
 # any batch. Points lie within 4 * sqrt(_KERNEL_VARIANCE) of the origin.
-_GRID = 2.0**-9
+_GRID = 2.0**-10
 # Below this, float32 can't factorise a kernel with repeated rows.
 _LEAST_PENALTY = 1e-3
 _ROWS_IN_CACHE = 192
@@ -120,9 +120,9 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         self.ridge_ = _sparse_ridge(X, y, weights)
         columns = self._tree_columns(X)
         self.trees_ = self._trees().fit(columns, y, sample_weight=weights)
-        self.relevance_ = _TREES_SAY_IN_KERNEL * _shares(
-            self.trees_.feature_importances_[:-1]
-        ) + (1 - _TREES_SAY_IN_KERNEL) * _shares(self.ridge_.coef_**2)
+        slopes = _shares(self.ridge_.coef_**2)
+        gains = _shares(np.sqrt(self.trees_.feature_importances_[:-1]))
+        self.relevance_ = slopes + _TREES_SHARE_OF_RELEVANCE * (gains - slopes)
         if self.kernel_share > 0:
             rows = np.argsort(weights, kind="stable")[-self.max_kernel_rows :]
             X, y, weights = X[rows], y[rows], weights[rows]
@@ -173,7 +173,7 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         kernel = np.empty((len(X), len(X)), np.float32)
         lengths = _squared_lengths(self.points_)
         for rows in gen_batches(len(X), _ROWS_IN_CACHE):  # Its upper half is not read.
-            kernel[rows, : rows.stop] = _matern(
+            kernel[rows, : rows.stop] = _kernel(
                 self.points_[rows], self.points_[: rows.stop], lengths[: rows.stop]
             )
         penalties = np.clip(
@@ -188,7 +188,7 @@ class TreeKernelRegressor(RegressorMixin, BaseEstimator):
         points, lengths = self._points(X), _squared_lengths(self.points_)
         sums = np.empty(len(X))
         for rows in gen_batches(len(X), _ROWS_IN_CACHE):
-            kernel = _matern(points[rows], self.points_, lengths)
+            kernel = _kernel(points[rows], self.points_, lengths)
             kernel *= self.dual_coef_
             sums[rows] = kernel.sum(axis=1)  # BLAS's order would depend on the batch.
         return sums + self.intercept_
@@ -218,13 +218,10 @@ def _squared_lengths(points: Points) -> Points:
     return np.einsum("ij,ij->i", points, points)
 
 
-def _matern(rows: Points, columns: Points, column_lengths: Points) -> Points:
-    """Return (1 + d) exp(-d) of each distance d: the Matérn kernel of order 3/2."""
+def _kernel(rows: Points, columns: Points, column_lengths: Points) -> Points:
+    """Return exp(-d) of each Euclidean distance d: the exponential kernel."""
     distances = (-2 * rows) @ columns.T
     distances += column_lengths
     distances += _squared_lengths(rows)[:, None]
     np.sqrt(distances, out=distances)
-    decay = np.exp(distances)
-    distances += 1
-    distances /= decay
-    return distances
+    return np.exp(np.negative(distances, out=distances), out=distances)
