@@ -35,6 +35,8 @@ _TWO_READINGS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _WHOLE_FLOAT = re.compile(r"\d{4,}[.,]0+")
 # No film costs so few dollars, or has made so many: the record is 2.9 billion.
 _FEWEST_DOLLARS, _MOST_DOLLARS = 5000, 1e10
+# East Asia writes 120 million as 1亿2000万.
+_TWO_UNITS = re.compile(r"(\D*[\d,]+[亿億억万萬만]) ?(\d.*)")
 _FOOTNOTE = re.compile(r"\*+$")
 _REMARK = re.compile(r"\([^()]*\)$")
 _CLOCK = re.compile(r"(?:0 days )?(\d+):([0-5]\d)(?::([0-5]\d))?")
@@ -168,6 +170,12 @@ def _parse_amounts(
         return _is_decimal(mark, scale, alike, is_money)
 
     def parse(text: str) -> float:
+        if parts := _TWO_UNITS.fullmatch(text[: _LONGEST_NUMBER + 1]):
+            large, small = (parse(part) for part in parts.groups())
+            size = unit_of(parts[1][-1]) or 0
+            if not max(size / 1e4, 100) <= small < size:  # In speech, 1亿2 is 1.2亿.
+                raise UnreadError("isn't a number")
+            return large + small
         digits, scale = split(text)
         decimal = None
         if doubtful := _TWO_READINGS.fullmatch(digits):

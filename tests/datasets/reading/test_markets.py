@@ -55,6 +55,9 @@ def test_a_wrong_encoding_is_an_error(encoding):
         ("CNY", 1.246e9, "12.46亿元|¥1,246,000,000|CN¥1.246 billion|124600万人民币"),
         ("KRW", 1.2e9, "12억원|₩1,200,000,000|120000만 원|1.2 billion won"),
         ("JPY", 1.2e9, "12億円|¥1,200,000,000"),
+        ("JPY", 4.043e10, "404億3000万円|404億3,000万円"),
+        ("KRW", 135_748_398_910, "1357억 4839만 8910원"),
+        ("CNY", 1.2e8, "1亿2000万元|1亿2千万元"),
         ("INR", 3e9, "₹300 crore|Rs. 300 cr|INR 3,00,00,00,000|30000 lakh rupees"),
         ("CAD", 9000, "CA$9,000|C$9000|9 000 $ CAD"),
         ("BRL", 9000, "R$ 9.000,00"),
@@ -174,3 +177,10 @@ def test_spaces_between_chinese_names():
 def test_other_columns_follow_the_tables_decimal_mark(row):
     films, _ = read_text(f"title;rating;screens;share\nA;{row}\nB;;NA;")
     assert films.iloc[0].tolist() == ["A", 7.5, 1200, 0.25]
+
+
+@pytest.mark.parametrize("cell", ["1亿2", "1亿2千", "1万2", "1万2亿"])
+def test_a_spoken_or_disordered_amount_is_not_guessed(cell):
+    films, report = read_column("budget", ["3亿", cell], currency="CNY")
+    assert films["budget"].fillna(0).tolist() == [3e8, 0]
+    assert "isn't a number" in report
