@@ -61,7 +61,13 @@ class ShortNames:
         same = self._by_core.get(self._core(typed), [])
         if self._are_companies and not self._is_bare(typed):
             # "Apex Films" is a whole name, and no obscure "Apex Media".
-            same = [name for name in same if self._counts[name] >= _FEWEST_FILMS]
+            same = [
+                name
+                for name in same
+                if self._counts[name] >= _FEWEST_FILMS
+                # Nor is "Film London" "London Films".
+                and self._opens_generically(name) == self._opens_generically(typed)
+            ]
         words = _words(typed)
         rarest = next((word for word in words if word not in self._generic), "")
         run = f" {' '.join(words)} "
@@ -92,6 +98,9 @@ class ShortNames:
 
     def _is_bare(self, name: str) -> bool:
         return self._generic.isdisjoint(_words(name))
+
+    def _opens_generically(self, name: str) -> bool:
+        return not self._generic.isdisjoint(_words(name)[:1])
 
     def _core(self, name: str) -> str:
         words = _words(_BRACKETS.sub(" ", name))

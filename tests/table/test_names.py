@@ -85,7 +85,9 @@ def test_a_studio_as_people_say_it_is_the_tables(typed, name):
         assert read(studios=typed)["studios"] == [name]
 
 
-@pytest.mark.parametrize("typed", ["Sony", "Apex Films", "Pictures", "Neon"])
+@pytest.mark.parametrize(
+    "typed", ["Sony", "Apex Films", "Pictures", "Neon", "Film Lions Gate"]
+)
 def test_a_doubtful_studio_is_listed_and_not_guessed(typed):
     with pytest.warns(NameWarning, match=f"so new: {typed!r}"):
         assert read(studios=typed)["studios"] == [typed]
