@@ -63,9 +63,8 @@ class NameWeights(TableInputMixin, TransformerMixin, BaseEstimator):
         """Return names like ``genres_Drama``."""
         check_is_fitted(self)
         columns = self.positions_.items()
-        return np.array(
-            [f"{c}_{name}" for c, names in columns for name in names], dtype=object
-        )
+        names = [f"{c}_{name}" for c, names in columns for name in names]
+        return np.array(names or ["no_names"], dtype=object)
 
     @all_or_nothing
     def _learn(self, X: Any) -> dict[str, Credits]:
@@ -76,7 +75,8 @@ class NameWeights(TableInputMixin, TransformerMixin, BaseEstimator):
         return cells
 
     def _weigh(self, cells: dict[str, Credits], n_films: int) -> sparse.csr_array:
-        blocks = [sparse.csr_array((n_films, 0))]
+        # A ColumnTransformer can't stack a sparse branch that has no columns.
+        blocks = [sparse.csr_array((n_films, int(not any(self.positions_.values()))))]
         for column, credits in cells.items():
             weights = self.weights[column] / np.sqrt(credits.sizes[credits.rows])
             blocks.append(credits.matrix(self.positions_[column], weights))

@@ -255,3 +255,13 @@ def test_the_default_is_rebuilt_by_hand(crowd, person, films, viewer):
     ).fit(films[:200], viewer[:200])
     new = pd.concat([films[500:520], unrated(films[500:520])])
     np.testing.assert_allclose(by_hand.predict(new), person.predict(new), atol=1e-5)
+
+
+def test_synopses_with_no_word_to_learn_from_are_no_obstacle():
+    films = skfilm.datasets.make_films(30).assign(synopsis="The.", genres=None)
+    ratings = np.arange(30) % 9 + 1
+    wordless, without = (
+        make_personal_regressor().fit(table, ratings).predict(table)
+        for table in (films, films.drop(columns="synopsis"))
+    )
+    np.testing.assert_allclose(wordless, without, atol=1e-6)
