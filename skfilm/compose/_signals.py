@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
 from skfilm.compose._catalogue import Catalogue
@@ -56,9 +57,8 @@ def _signals(
     # A ridge on how the person departs from other people, as in TasteRegressor.
     departures = person.scores - (own_standings - usual_standing)
     roots = np.sqrt(person.weights)
-    effects = lsqr(
-        content * roots[:, None], departures * roots, damp=1, atol=1e-8, btol=1e-8
-    )[0]
+    weighted = sparse.diags_array(roots) @ content
+    effects = lsqr(weighted, departures * roots, damp=1, atol=1e-5, btol=1e-5)[0]
     taste = index.products(columns, effects).sum(axis=1)
 
     interests = person.grades * (
@@ -106,7 +106,8 @@ def _era_shares(years: Floats, own_years: Floats, weights: Floats) -> NDArray[An
     is_dated = ~np.isnan(own_years) & (weights > 0)
     if not is_dated.any():
         return np.full(len(years), np.nan)
-    own_years, weights = own_years[is_dated], weights[is_dated]
+    own_years, codes = np.unique(own_years[is_dated], return_inverse=True)
+    weights = np.bincount(codes, weights[is_dated])
     distinct, places = np.unique(years, return_inverse=True)
     nearness = np.exp(-np.abs(distinct[:, None] - own_years) / _ERA_YEARS) / _ERA_YEARS
     return np.log(nearness @ weights / weights.sum() + _LEAST_ERA_SHARE)[places]

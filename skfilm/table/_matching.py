@@ -71,7 +71,7 @@ class FilmIndex:
 
     def _same_title(self, imdb_id: str, title: str, year: int) -> list[int]:
         gaps = {
-            at: abs(self._years[at] - year) if year else 0
+            at: abs(self._years.item(at) - year) if year else 0
             for at in self._by_title.get(title_key(title), [])
             if not (imdb_id and self._ids[at])
         }
@@ -166,7 +166,7 @@ def _positions_by(keys: Iterable[Iterable[str]]) -> dict[str, list[int]]:
 def _texts(films: pd.DataFrame, column: str) -> list[str]:
     if column not in films:
         return [""] * len(films)
-    return films[column].astype("str").fillna("").tolist()
+    return films[column].astype("str").to_numpy(object, na_value="").tolist()
 
 
 def _years(films: pd.DataFrame) -> NDArray[np.int64]:

@@ -58,6 +58,7 @@ class TitleForms(NamedTuple):
     """What precedes a subtitle."""
 
 
+@lru_cache(50_000)
 def title_key(title: str) -> str:
     """Return what "Fast & the Furious, The" and "The Fast and the Furious" share."""
     return name_key(_in_order(title).replace("&", " and "))
