@@ -1,6 +1,6 @@
-"""The public's mean rating and one person's ratings, beside their peers.
+"""The model of one person's ratings, beside its peers.
 
-Needs skrub and scikit-surprise. Times are CPU seconds on one thread.
+Needs scikit-surprise. Times are CPU seconds on one thread.
 """
 
 import warnings
@@ -90,17 +90,6 @@ def time_crowd(name: str, model: Pipeline, films: pd.DataFrame) -> Timer:
 def print_errors(errors: dict[str, list[np.ndarray]]) -> None:
     for name, parts in errors.items():
         print(f"{name:44} {np.sqrt(np.mean(np.concatenate(parts) ** 2)):.3f}")
-
-
-def mean_rating(films: pd.DataFrame, ratings: pd.DataFrame) -> None:
-    import skrub
-
-    train, test = halves(films)
-    print_errors({"the training mean": [test["rating"] - train["rating"].mean()]})
-    text = films[["synopsis", "genres", "split", *RESULTS]]
-    for name, table in {"": films, ", synopsis and genres": text}.items():
-        time_crowd(f"skrub{name}", skrub.tabular_pipeline("regressor"), table)
-        time_crowd(f"skfilm{name}", make_rating_regressor(), table)
 
 
 def speed(films: pd.DataFrame, ratings: pd.DataFrame) -> None:
@@ -234,12 +223,7 @@ def paper(films: pd.DataFrame, ratings: pd.DataFrame, network: str) -> None:
 
 
 def main() -> None:
-    parts = {
-        "mean": mean_rating,
-        "person": one_person,
-        "transfer": transfer,
-        "speed": speed,
-    }
+    parts = {"person": one_person, "transfer": transfer, "speed": speed}
     parser = argument_parser(__doc__)
     parser.add_argument("part", choices=[*parts, "autoencoder", "word2vec", "rnn"])
     parser.add_argument(
