@@ -12,11 +12,13 @@ from skfilm.compose._ranking import Ranking
 from skfilm.inspection._by_rating import rank_by_rating
 from skfilm.inspection._choice import SHORTLIST, passes_filters, rerank
 from skfilm.inspection._reasons import reasons
+from skfilm.table._gc import collector_paused
 from skfilm.table._validation import as_frame
 
 _NAMES = ["imdb_id", "title", "year"]
 
 
+@collector_paused()
 def recommend(
     model: Any,
     films: Any,

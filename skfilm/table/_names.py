@@ -69,11 +69,13 @@ class Credits(NamedTuple):
 
     def renamed(self, names: Sequence[str]) -> "Credits":
         """Return these credits under new names. Equal ones merge, and "" goes."""
-        merged, distinct = pd.factorize(np.array([n or None for n in names], object))
-        codes = merged[self.codes]
+        codes, distinct = self.codes, self.names
+        if names != distinct or not all(names):
+            merged, kept = pd.factorize(np.array([n or None for n in names], object))
+            codes, distinct = merged[codes], kept.tolist()
         keep = codes >= 0
         keep &= ~pd.Index(self.rows * (len(distinct) + 1) + codes + 1).duplicated()
-        return Credits(self.rows[keep], codes[keep], distinct.tolist(), self.n_films)
+        return Credits(self.rows[keep], codes[keep], distinct, self.n_films)
 
     def lists(self) -> list[list[str]]:
         """Return each film's names."""
@@ -98,7 +100,8 @@ def read_credits(cells: Iterable[Any], separator: str = "|") -> Credits:
         return read_credits([parse_list(cell) for cell in lists])
     codes, names = pd.factorize(flat)
     rows = np.repeat(np.arange(len(lists)), np.fromiter(map(len, lists), np.intp))
-    return Credits(rows, codes, [], len(lists)).renamed([n.strip() for n in names])
+    credits = Credits(rows, codes, names.tolist(), len(lists))
+    return credits.renamed([name.strip() for name in credits.names])
 
 
 def numbered(names: Iterable[str]) -> dict[str, int]:

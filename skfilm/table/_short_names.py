@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import lru_cache
 
 from skfilm.table._names import name_key
 
@@ -107,6 +108,7 @@ class ShortNames:
         return "".join(word for word in words if word not in self._generic)
 
 
-def _words(name: str) -> list[str]:
+@lru_cache(10_000)  # Each name is asked for several times running.
+def _words(name: str) -> tuple[str, ...]:
     keys = map(name_key, _WORD.findall(name))
-    return [word for key in keys if (word := _SAME_WORDS.get(key, key))]
+    return tuple(word for key in keys if (word := _SAME_WORDS.get(key, key)))
