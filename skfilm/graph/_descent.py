@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skfilm.graph._kernels import kernel, random_bits, uniform
-from skfilm.graph._parts import own_cells, own_noise, own_visits
+from skfilm.graph._parts import ROWS_TOGETHER, own_cells, own_noise, own_visits
 from skfilm.graph._simd import (
     BLOCK,
     filled,
@@ -31,7 +31,7 @@ SIGMOID = 1 / (1 + np.exp(-np.linspace(-8, 8, 2 * 8 * 64 + 1, dtype=np.float32))
 class Model(NamedTuple):
     """What is learnt, and how."""
 
-    vectors: np.ndarray  # a row for each node, then each part's running mean negative
+    vectors: np.ndarray  # a row a node, then the parts' running mean negatives, apart
     mean_chances: np.ndarray  # each part's running mean of its negatives' sigmoids
     keep_chances: np.ndarray  # of each node, when walks are thinned
     noise: np.ndarray  # nodes in random order, each repeated by its share of the noise
@@ -81,7 +81,8 @@ def train_part(
     targets = np.empty(window + n_shared + 1, dtype=np.intp)
     steps = np.empty(len(targets), dtype=np.float32)
     logits = np.empty_like(steps)
-    mean_row, mean_chance = len(model.keep_chances) + part, model.mean_chances[part]
+    mean_row = len(vectors) - 1 - part * ROWS_TOGETHER
+    mean_chance = model.mean_chances[part]
     for visit in range(len(nodes)):
         rate = rates[0] + (rates[1] - rates[0]) * visit / len(nodes)
         pool = visit * n_shared // DRAWS_PER_NODE % n_pools

@@ -10,6 +10,10 @@ import numpy as np
 from skfilm.graph._kernels import kernel, random_bits, uniform
 from skfilm.graph._steps import END
 
+# Consecutive nodes that share a cell: a page of memory, at 128 dimensions. A processor
+# reads ahead within a page, and would take rows from under the other thread.
+ROWS_TOGETHER = 8
+
 
 @kernel
 def own_cells(n_parts: int, turn: int, part: int) -> np.ndarray:
@@ -74,4 +78,5 @@ def own_noise(
 
 @kernel
 def _cell_of(node: int, n_cells: int, seed: np.uint64) -> np.int64:
-    return np.int64(random_bits(seed, node) >> np.uint64(32)) * n_cells >> 32
+    bits = random_bits(seed, node // ROWS_TOGETHER)
+    return np.int64(bits >> np.uint64(32)) * n_cells >> 32

@@ -14,7 +14,7 @@ from numba.extending import intrinsic, models, register_model
 
 # Three blocks fit in AVX2's sixteen registers.
 BLOCK = 32
-_CACHE_LINE = 64  # bytes
+_CACHE_LINE, _PAGE = 64, 4096  # bytes
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, BLOCK)
 
@@ -33,10 +33,10 @@ _block = _BlockType("block")
 
 
 def new_table(n_rows: int, n_columns: int) -> np.ndarray:
-    """Make rows of zeros in whole blocks, of which no two share a cache line."""
+    """Make rows of zeros in whole blocks, from the start of a page of memory."""
     width = -(-n_columns // BLOCK) * BLOCK
-    buffer = np.zeros(n_rows * width + BLOCK, dtype=np.float32)
-    start = -buffer.ctypes.data % _CACHE_LINE // buffer.itemsize
+    buffer = np.zeros(n_rows * width + _PAGE, dtype=np.float32)
+    start = -buffer.ctypes.data % _PAGE // buffer.itemsize
     return buffer[start : start + n_rows * width].reshape(n_rows, width)
 
 

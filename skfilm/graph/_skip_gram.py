@@ -21,6 +21,7 @@ from functools import partial
 import numpy as np
 
 from skfilm.graph._descent import POOL_SIZE, Model, train_part
+from skfilm.graph._parts import ROWS_TOGETHER
 from skfilm.graph._simd import new_table
 
 THINNING_THRESHOLD, NOISE_POWER = 1e-3, 0.75  # word2vec's
@@ -101,7 +102,7 @@ def _random_vectors(
         rows *= 2 / n_components
         rows[:, n_components:] = 0
 
-    vectors = new_table(len(visits) + n_parts, n_components)
+    vectors = new_table(len(visits) + n_parts * ROWS_TOGETHER, n_components)
     sections = np.array_split(vectors[: len(visits)], MAX_PARTS)
     list(threads.map(fill, sections, rng.integers(2**63, size=len(sections))))
     vectors[np.flatnonzero(visits == 0)] = 0
