@@ -170,7 +170,7 @@ def _parse_amounts(
         return _is_decimal(mark, scale, alike, is_money)
 
     def parse(text: str) -> float:
-        if parts := _TWO_UNITS.fullmatch(text[: _LONGEST_NUMBER + 1]):
+        if len(text) <= _LONGEST_NUMBER and (parts := _TWO_UNITS.fullmatch(text)):
             large, small = (parse(part) for part in parts.groups())
             size = unit_of(parts[1][-1]) or 0
             if not max(size / 1e4, 100) <= small < size:  # In speech, 1亿2 is 1.2亿.
